@@ -1,0 +1,20 @@
+"""Compare decision-tree pruning strategies on one learner."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that `--help` and config errors do not wait for the heavy libraries.
+_HOMES = {
+    "PrunelabError": "prunelab.errors",
+    "Results": "prunelab.results",
+    "load_results": "prunelab.results",
+    "load_dataset": "prunelab.data.bundled",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'prunelab' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,57 @@
+"""The base of every configurable object: a frozen dataclass that checks its own options."""
+
+from dataclasses import dataclass, fields
+from functools import cache
+from numbers import Integral, Real
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+from prunelab.errors import PrunelabError, unknown
+
+_WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+_hints = cache(get_type_hints)
+
+
+@dataclass(frozen=True)
+class Options:
+    """Checks each field against its annotation, then calls `check` for the ranges."""
+
+    def __post_init__(self) -> None:
+        hints = _hints(type(self))
+        for field in fields(self):
+            _check_type(field.name, getattr(self, field.name), hints[field.name])
+        self.check()
+
+    def check(self) -> None:
+        """Override to refuse values that have the right type; see `require`."""
+
+    def require(self, holds: bool, name: str, expected: str) -> None:
+        if not holds:
+            raise PrunelabError(f"{name} must be {expected}, not {getattr(self, name)!r}.")
+
+
+def _check_type(name: str, value: Any, hint: Any) -> None:
+    kinds = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+    if any(_fits(value, kind) for kind in kinds):
+        return
+    if get_origin(hint) is Literal:
+        raise unknown(name, value, get_args(hint))
+    expected = " or ".join(_describe(kind) for kind in kinds)
+    raise PrunelabError(f"{name} must be {expected}, not {value!r}.")
+
+
+def _describe(kind: Any) -> str:
+    if get_origin(kind) is Literal:
+        return " or ".join(map(str, get_args(kind)))
+    return _WORDS.get(kind, "null")
+
+
+def _fits(value: Any, kind: Any) -> bool:
+    if get_origin(kind) is Literal:
+        return value in get_args(kind)
+    if kind in (int, float):
+        number = Integral if kind is int else Real
+        return isinstance(value, number) and not isinstance(value, bool) and value == value
+    if kind is bool:
+        return value in (True, False)
+    return isinstance(value, kind) if kind in (str, NoneType) else True
