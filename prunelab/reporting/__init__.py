@@ -1,0 +1,1 @@
+"""Statistics, figures, tables and the page, all made from stored results."""
