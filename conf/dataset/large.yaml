@@ -1,0 +1,4 @@
+# @package dataset.large
+# adult, letter, nursery and shuttle
+_target_: prunelab.data.bundled.Collection
+name: large

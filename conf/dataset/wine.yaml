@@ -1,0 +1,4 @@
+# @package dataset.wine
+# Wine: 178 rows, 3 classes
+_target_: prunelab.data.bundled.Bundled
+name: wine
