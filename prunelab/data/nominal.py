@@ -15,7 +15,7 @@ _INVISIBLE = str.maketrans({"\xa0": " ", "\0": None, "\u200b": None, "\ufeff": N
 
 def cell_text(cell: object) -> str:
     """A typed cell as a CSV file would hold it."""
-    if isinstance(cell, float | np.floating) and cell.is_integer() and abs(cell) < 2**53:
+    if isinstance(cell, float | np.floating) and cell.is_integer() and abs(float(cell)) < 2**53:
         return str(int(cell))
     if isinstance(cell, datetime) and cell.time() == time() and cell.tzinfo is None:
         return str(cell.date())
