@@ -104,8 +104,8 @@ def _numeric(
                 f"{numerals.advice(word, decimal)}; or take the column as text with "
                 f"{option('nominal', name)}, or leave it out with {option('drop', name)}.",
             )
-        if np.isnan(values).all():
-            return None if name not in sheet.declared and len(cells.unique()) > 1 else values
+        if np.isnan(values).all() and name not in sheet.declared:
+            return None  # only words such as NA and None
         if (padded := numerals.matches(cells[:1000], "^0[0-9]+$")).any():
             sheet.notes.append(
                 f"'{name}' is read as numbers, though {cells[int(padded.argmax())]} looks like a "
@@ -128,8 +128,12 @@ def _is_nominal(
     """False for numbers with strays among them."""
     parsed = ~np.isnan(values)
     numeric = parsed | numerals.number_like(cells)
+    if not numeric.any():
+        return True
     amounts = len(cells.filter(numeric).unique())
     other_words = len(cells.filter(words & ~numeric).unique())
+    if not parsed.any() and amounts <= other_words:
+        return True
     # Either most cells are numbers, or one common word, such as "unknown", hides many numbers.
     most_cells = 2 * numeric.sum() >= (parsed | words).sum()
     if not most_cells and not (amounts > _FEW_NUMBERS and amounts > 3 * other_words):
@@ -163,6 +167,9 @@ def _nominal(
                 f"set {option('missing', marker)}."
             )
     else:  # codes that are all numbers, where NA is missing
+        stored_as_text = sheet.declared.get(name) == "nominal"
+        if stored_as_text and len(written) > 2 * _FEW_NUMBERS:
+            sheet.notes.append(f"'{name}' holds numbers, but is stored as text, so it is nominal.")
         values = [
             None if np.isnan(number) else spelling(value.replace(decimal, "."))
             for value, number in zip(written, parsed.tolist(), strict=True)

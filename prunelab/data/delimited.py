@@ -38,7 +38,7 @@ def _separator(lines: list[str]) -> str:
     for count, line in enumerate(islice(filter(str.strip, lines), _SAMPLE_LINES)):
         if count >= 3 and len(sample) > _SAMPLE_CHARACTERS:
             break
-        sample += line.strip(" \r\n") + "\n"
+        sample += line.strip(" \r\n").replace("\0", "") + "\n"
     dialect = clevercsv.Detector().detect(sample, delimiters=",;\t| ") if sample else None
     return dialect.delimiter if dialect is not None and dialect.delimiter else ","
 

@@ -1,5 +1,6 @@
 """Spreadsheets. Their cells are read as text, so that they follow the same rules as CSV."""
 
+from functools import partial
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
@@ -20,7 +21,13 @@ def read_excel(path: Path, target: str | None, read: ReadOptions) -> Sheet:
             page = _choose_page(path, book, read.sheet)
     except CalamineError as error:
         raise PrunelabError(f"{path} cannot be read as a workbook: {error}") from None
-    check_cells(str(path), page.height, page.width)
+    check_cells(str(path), page.total_height + 1, page.total_width + 1)
+    cells = page.to_python(skip_empty_area=False)
+    # A cell merged down a column stands for each of its rows.
+    for (top, left), (bottom, right) in page.merged_cell_ranges if _has_merges(path) else []:
+        if left == right and top < len(cells) and left < len(cells[top]):
+            for row in cells[top + 1 : bottom + 1]:
+                row[left] = cells[top][left]
 
     def text(cell: object) -> str:
         # True numbers are written like those that the user typed as text.
@@ -28,7 +35,7 @@ def read_excel(path: Path, target: str | None, read: ReadOptions) -> Sheet:
             return cell_text(cell).replace(".", ",")
         return cell_text(cell)
 
-    rows = enumerate(page.to_python(), page.start[0] + 1 if page.start else 1)
+    rows = enumerate(cells, 1)
     grid = pack(str(path), ((n, list(map(text, row))) for n, row in rows if n > read.skip_rows))
     sheet = find_table(str(path), grid, "row", target, read)
     if len(names) > 1 and read.sheet is None:
@@ -36,15 +43,20 @@ def read_excel(path: Path, target: str | None, read: ReadOptions) -> Sheet:
     return sheet
 
 
+def _has_merges(path: Path) -> bool:
+    return path.suffix.lower() != ".ods"  # the library does not report them there
+
+
 def _choose_page(path: Path, book: CalamineWorkbook, wanted: str | int | None) -> CalamineSheet:
     names = book.sheet_names
+    load = partial(book.get_sheet_by_name, load_merged_cells=_has_merges(path))
     if str(wanted) in names and wanted is not None:
-        return book.get_sheet_by_name(str(wanted))
+        return load(str(wanted))
     if isinstance(wanted, int) and 1 <= wanted <= len(names):
-        return book.get_sheet_by_name(names[wanted - 1])
+        return load(names[wanted - 1])
     if wanted is not None:
         raise PrunelabError(f"{path}: {unknown('read.sheet', wanted, names)}")
-    pages = [book.get_sheet_by_name(name) for name in names]
+    pages = [load(name) for name in names]
     tables = [page for page in pages if page.height > 1 and page.width > 1]
     if len(tables) > 1:
         raise PrunelabError(

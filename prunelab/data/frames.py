@@ -36,7 +36,9 @@ def _sheet(source: str, frame: pd.DataFrame, rows: np.ndarray, unit: str) -> She
     sheet = Sheet(source, [clean(cell_text(name)) for name in frame.columns], [], rows, unit)
     for name, (_, series) in zip(sheet.names, frame.items(), strict=True):
         if types.is_integer_dtype(series.dtype):
-            column = pa.array(series.to_numpy() if not series.hasnans else series)
+            # As integers where possible, since long codes do not fit in a float.
+            whole = series.to_numpy(float, na_value=np.nan) if series.hasnans else series.to_numpy()
+            column = pa.array(whole, from_pandas=True)
         elif types.is_float_dtype(series.dtype) or types.infer_dtype(series) == "decimal":
             column = pa.array(series.to_numpy(float, na_value=np.nan), from_pandas=True)
         else:

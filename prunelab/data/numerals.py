@@ -36,6 +36,7 @@ def parse(cells: pa.Array, decimal: str, thousands: str | None) -> tuple[np.ndar
     """The values, NaN where there is none; and which cells are neither numbers nor missing."""
     if decimal == "." and thousands is None:
         try:
+            cells[:100].cast(pa.float64())  # failing on a whole column of words is slow
             return cells.cast(pa.float64()).to_numpy(False), np.zeros(len(cells), dtype=bool)
         except pa.ArrowInvalid:
             pass  # some cell is no plain number; the slower way below finds which

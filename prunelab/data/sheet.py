@@ -1,5 +1,6 @@
 """Named columns as a reader hands them over, before they are typed and checked."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -30,5 +31,6 @@ class Sheet:
 
 def option(name: str, value: str) -> str:
     """A list option as it is typed, such as read.drop=[id]."""
-    plain = value.isascii() and value.replace("_", "").replace("-", "").isalnum()
+    keyword = value.lower() in ("nan", "null", "true", "false")  # the command line would convert it
+    plain = re.fullmatch(r"[A-Za-z0-9_-]+", value) and not keyword
     return f"read.{name}=[{value}]" if plain else f'"read.{name}=[{value!r}]"'
