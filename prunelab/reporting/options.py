@@ -19,6 +19,11 @@ class ReportOptions(Options):
     width: Literal["column", "page"] = "page"
     curve_sets: int = 4  # how many data sets get overfitting curves
 
+    @property
+    def beside(self) -> str:
+        """The second measure of a figure: a size beside a score, accuracy beside an amount."""
+        return "accuracy" if MEASURES[self.metric].kind == "amount" else self.size
+
     def check(self) -> None:
         if self.metric not in MEASURES:
             raise unknown("metric", self.metric, MEASURES)

@@ -1,0 +1,175 @@
+"""Growth curves and pruning paths, averaged over folds on a common size axis."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from prunelab.errors import PrunelabError, unknown
+from prunelab.reporting.grid import Grid, Level
+from prunelab.results import Results
+
+ROWS = ("growing", "validation", "test")
+_FOLD = ["repeat", "fold"]
+_MOST_POINTS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """One grown tree on one data set, and the methods that start from it."""
+
+    dataset: str
+    size: str  # nodes, or conditions for rule lists
+    holdout: bool
+    folds: int
+    methods: dict[str, Level]
+    # method, phase, rows, size, mean, and the quartiles over folds as low and high.
+    # The phase is growth, pruning or end. An end also has the least and greatest size.
+    points: pd.DataFrame
+
+    @property
+    def title(self) -> str:
+        model = "Tree" if self.size == "nodes" else "Rules"
+        return f"{model} with a holdout" if self.holdout else f"{model} on all training rows"
+
+    def growth(self, rows: str) -> pd.DataFrame:
+        return self.points[(self.points["phase"] == "growth") & (self.points["rows"] == rows)]
+
+
+def overfitting(
+    results: Results, dataset: str, methods: Sequence[str] | None = None
+) -> list[Curves]:
+    """A panel for each tree that the methods grew. By default, the first method of each pruner."""
+    grid = Grid(results)
+    if dataset not in grid.sets:
+        raise unknown("data set", dataset, grid.sets)
+    for method in methods or []:
+        if method not in grid.names:
+            raise unknown("method", method, grid.names)
+    chosen = first_of_each_pruner(grid)
+    if methods is not None:
+        chosen = [level for level in grid.levels("method") if level.name in methods]
+    panels = overfitting_in(grid, results.curves, dataset, chosen)
+    if not panels:
+        raise PrunelabError(f"The run kept no curves of these methods on '{dataset}'.")
+    return panels
+
+
+def first_of_each_pruner(grid: Grid) -> list[Level]:
+    """In an ablation, the baseline alone."""
+    methods = grid.levels("method")
+    if "method" in grid.factors:
+        return [m for m in methods if m.name == grid.manifest["baseline"]] or methods[:1]
+    return [replace(methods[p.methods[0]], label=p.label) for p in grid.levels("pruner")]
+
+
+def most_overfitted(grid: Grid, curves: pd.DataFrame, methods: list[Level]) -> list[str]:
+    """The sets with curves, by how far test accuracy falls from its peak as the tree grows."""
+    growth = curves[(curves["phase"] == "growth") & (curves["method"] == methods[0].name)]
+    falls = {}
+    for dataset, rows in growth.groupby("dataset", observed=True):
+        _, values = _on_common_axis(_by_fold(rows, "nodes"))
+        test = values[:, :, ROWS.index("test")].mean(axis=0)
+        falls[dataset] = test.max() - test[-1]
+    return sorted((name for name in grid.sets if name in falls), key=lambda name: -falls[name])
+
+
+def overfitting_in(
+    grid: Grid, curves: pd.DataFrame, dataset: str, methods: list[Level]
+) -> list[Curves]:
+    curves = curves[curves["dataset"] == dataset]
+    scores = grid.scores[grid.scores["dataset"] == dataset]
+    traces = [
+        _Trace(method, own, scores[scores["method"] == method.name])
+        for method in methods
+        if len(own := curves[curves["method"] == method.name])
+    ]
+    panels: list[list[_Trace]] = []
+    for trace in sorted(traces, key=lambda trace: (trace.stopped_early(traces), not trace.is_tree)):
+        home = next((panel for panel in panels if trace.fits_beside(panel[0])), None)
+        if home is None:
+            panels.append([trace])
+        else:
+            home.append(trace)
+    return [_panel(dataset, panel) for panel in panels]
+
+
+class _Trace:
+    """One method's curves on one set. Each fold is an array of size and the three accuracies."""
+
+    def __init__(self, method: Level, curves: pd.DataFrame, scores: pd.DataFrame) -> None:
+        self.method = method
+        self.is_tree = bool(scores["nodes"].notna().all())
+        self.size = "nodes" if self.is_tree else "conditions"
+        self.holdout = bool(curves["validation"].notna().any())
+        self.growth = _by_fold(curves[curves["phase"] == "growth"], self.size)
+        self.paths = _by_fold(curves[curves["phase"] == "pruning"], self.size)
+        self.ends = scores.set_index(_FOLD).loc[list(self.growth), [self.size, "accuracy"]]
+        self.grown = sum(points[-1, 0] for points in self.growth.values())
+
+    def stopped_early(self, traces: list["_Trace"]) -> bool:
+        return not self.paths and any(self._alike(t) and t.grown > self.grown for t in traces)
+
+    def fits_beside(self, other: "_Trace") -> bool:
+        """A path needs its own tree's curve. A tree that stopped early only adds an end point."""
+        return self._alike(other) and (
+            self.stopped_early([other])
+            or all(
+                np.array_equal(points, other.growth.get(fold, []), equal_nan=True)
+                for fold, points in self.growth.items()
+            )
+        )
+
+    def _alike(self, other: "_Trace") -> bool:
+        return (self.size, self.holdout) == (other.size, other.holdout)
+
+
+def _panel(dataset: str, traces: list[_Trace]) -> Curves:
+    first = traces[0]
+    frames = [_summary(first.method.name, "growth", first.growth)]
+    for trace in traces:
+        if trace.paths:
+            # A fold in which nothing was removed stays at its full tree.
+            paths = {fold: trace.paths.get(fold, p[-1:]) for fold, p in trace.growth.items()}
+            frames.append(_summary(trace.method.name, "pruning", paths))
+        sizes, accuracy = trace.ends.to_numpy(dtype=float).T
+        low, high = np.quantile(accuracy, [0.25, 0.75])
+        end = {"method": trace.method.name, "phase": "end", "rows": "test", "size": sizes.mean()}
+        end |= {"mean": accuracy.mean(), "low": low, "high": high}
+        frames.append(pd.DataFrame([end | {"least_size": min(sizes), "greatest_size": max(sizes)}]))
+    methods = {trace.method.name: trace.method for trace in traces}
+    points = pd.concat(frames, ignore_index=True)
+    return Curves(dataset, first.size, first.holdout, len(first.growth), methods, points)
+
+
+def _by_fold(curves: pd.DataFrame, size: str) -> dict[tuple, np.ndarray]:
+    curves = curves.sort_values([*_FOLD, "step"])
+    points = curves[[size, *ROWS]].to_numpy(dtype=float, na_value=np.nan)
+    return {fold: points[rows] for fold, rows in curves.groupby(_FOLD).indices.items()}
+
+
+def _on_common_axis(folds: dict[tuple, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """At each size, every fold's largest model that is no larger, or else its smallest."""
+    sizes = np.unique(np.concatenate([points[:, 0] for points in folds.values()]))
+    if len(sizes) > _MOST_POINTS:
+        sizes = sizes[np.unique(np.geomspace(1, len(sizes), _MOST_POINTS).round().astype(int) - 1)]
+    values = []
+    for points in folds.values():
+        # Of several steps at one size the last counts, as when leaves are labelled anew.
+        own, last = np.unique(points[::-1, 0], return_index=True)
+        chosen = np.maximum(np.searchsorted(own, sizes, side="right") - 1, 0)
+        values.append(points[::-1][last[chosen], 1:])
+    return sizes, np.array(values)
+
+
+def _summary(method: str, phase: str, folds: dict[tuple, np.ndarray]) -> pd.DataFrame:
+    sizes, values = _on_common_axis(folds)
+    mean, (low, high) = values.mean(axis=0), np.quantile(values, [0.25, 0.75], axis=0)
+    frames = [
+        pd.DataFrame({"method": method, "phase": phase, "rows": rows, "size": sizes}).assign(
+            mean=mean[:, i], low=low[:, i], high=high[:, i]
+        )
+        for i, rows in enumerate(ROWS)
+    ]
+    return pd.concat(frames).dropna(subset="mean")

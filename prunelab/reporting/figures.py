@@ -1,0 +1,209 @@
+"""The report's figures: each lays out its plots, and has its numbers and its caption."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from prunelab.reporting import plots, wording
+from prunelab.reporting.comparison import Comparison
+from prunelab.reporting.curves import Curves
+from prunelab.reporting.optimal import Optimality
+from prunelab.reporting.profiles import Profile
+from prunelab.reporting.style import WIDTHS, new_figure, plain, render
+
+_LINE = 0.125  # inches for a line of text
+_LETTER = 0.062  # and for a letter in it
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    name: str
+    caption: str
+    numbers: pd.DataFrame
+    images: dict[str, bytes]
+
+
+def critical_difference(name: str, comparison: Comparison) -> Picture:
+    width, groups = WIDTHS[comparison.options.width], comparison.groups()
+    wrap = 15 if comparison.options.width == "column" else 32
+    labels = [f"{level.label} (10.00)" for level in comparison.levels.values()]
+    lines = _most_lines(labels, wrap) * math.ceil(len(labels) / 2) + 0.5 * len(groups)
+    figure = new_figure(width, 0.55 + 1.15 * _LINE * lines)
+    plots.draw_critical_difference(figure.subplots(), comparison, wrap)
+    numbers = comparison.ranking[["level", "mean_rank"]].copy()
+    for number, group in enumerate(groups, 1):
+        numbers[f"bar_{number}"] = numbers["level"].isin(group)
+    alike = comparison.pairs[~comparison.pairs["significant"]]
+    unjoined = sum(
+        not any(a in group and b in group for group in groups)
+        for a, b in zip(alike["a"], alike["b"], strict=True)
+    )
+    caption = (
+        f"Mean rank of each {comparison.title} by {comparison.measure.name}; 1 is best. A bar joins "
+        f"those of which no two differ significantly ({wording.procedure(comparison)})."
+    )
+    caption += wording.too_few(comparison.sets, comparison.sets_needed)
+    if unjoined:
+        caption += (
+            f" No significant difference was found in {wording.counted(unjoined, 'more pair')}, "
+            "which a bar cannot join without spanning a pair that does differ."
+        )
+    return Picture(name, caption, numbers, render(figure))
+
+
+def means(name: str, *panels: Sequence[Comparison]) -> Picture:
+    """A panel for each measure, with a comparison for each factor."""
+    first = panels[0][0]
+    labels = [level.label for comparison in panels[0] for level in comparison.levels.values()]
+    labels += [comparison.title for comparison in panels[0] if len(panels[0]) > 1]
+    figure, axes = _row_figure(first.options.width, labels, len(panels))
+    for ax, comparisons in zip(axes, panels, strict=True):
+        plots.draw_means(ax, *comparisons, order=first)
+    numbers = pd.concat(
+        comparison.ranking.assign(factor=comparison.columns[0], measure=comparison.measure.column)
+        for comparisons in panels
+        for comparison in comparisons
+    )[["factor", "level", "measure", "mean", "low", "high"]]
+    shown = [comparisons[0] for comparisons in panels]
+    subject = first.title if len(panels[0]) == 1 else "factor, averaged over the others,"
+    caption = f"{_measures(shown)} by {subject} on {wording.sample(first)}. {_bars(shown)}"
+    return Picture(name, caption, numbers, render(figure))
+
+
+def effects(name: str, *comparisons: Comparison) -> Picture:
+    first = comparisons[0]
+    figure, axes = _row_figure(first.options.width, map(first.label, first.pairs["a"]), 2)
+    for ax, comparison in zip(axes, comparisons, strict=True):
+        plots.draw_effects(ax, comparison, order=first)
+    numbers = pd.concat(part.pairs.assign(measure=part.measure.column) for part in comparisons)
+    caption = (
+        f"The paired effect of each change from {first.label(str(first.baseline))}, with "
+        f"{wording.effect_intervals(first)}. A filled marker is significant "
+        f"({wording.procedure(first)}).{wording.too_few(first.sets, first.sets_needed)}"
+    )
+    return Picture(name, caption, numbers, render(figure))
+
+
+def optimal(name: str, optimality: Optimality, ranked: Comparison) -> Picture:
+    labels = [level.label for level in optimality.levels.values()]
+    figure, axes = _row_figure(ranked.options.width, labels, 2)
+    for ax, measure in zip(axes, ["leaves", "accuracy"], strict=True):
+        plots.draw_optimality(ax, optimality, measure)
+    caption = (
+        f"Each tree against its optimal pruning on {wording.sample(ranked)}, with "
+        f"{wording.effect_intervals(ranked)}. Under 1 a method overprunes, and over 1 it "
+        "underprunes; a hollow marker does not differ significantly from 1."
+    )
+    return Picture(name, caption, optimality.rows, render(figure))
+
+
+def tradeoff(name: str, score: Comparison, amount: Comparison) -> Picture:
+    figure = new_figure(WIDTHS[score.options.width], 2.7)
+    plots.draw_tradeoff(figure.subplots(), score, amount)
+    _add_legend(figure)
+    numbers = pd.concat(
+        part.ranking.assign(measure=part.measure.column) for part in (score, amount)
+    )
+    caption = (
+        f"{_measures([score])} against {amount.measure.name} for each {score.title} on "
+        f"{wording.sample(score)}. {_bars([score, amount])}"
+    )
+    return Picture(name, caption, numbers.drop(columns="mean_rank"), render(figure))
+
+
+def profile(result: Profile, ranked: Comparison) -> Picture:
+    rows, narrow = len(result.panels), ranked.options.width == "column"
+    figure = new_figure(WIDTHS[ranked.options.width], 0.5 + rows * (1.35 if narrow else 1.65))
+    axes = figure.subplots(rows, 2, squeeze=False)
+    for row, panel in zip(axes, result.panels, strict=True):
+        for ax, measure in zip(row, result.measures, strict=True):
+            plots.draw_profile(ax, result, measure.column, panel)
+        row[0].set_title(plain(panel, 22 if narrow else 44), loc="left")
+    for ax in axes[:-1].flat:
+        ax.set_xlabel("")
+    _add_legend(figure)
+    alpha, sizes = ranked.options.alpha, sorted(set(result.panels.values()), reverse=True)
+    caption = (
+        f"{wording.sentence_case(wording.listed(m.name for m in result.measures))} against "
+        f"{result.title}, averaged over any other factors. Bands are "
+        f"{', and for a single set '.join(wording.mean_intervals(sets, alpha) for sets in sizes)}."
+    )
+    if (result.points["x"] == "").any():
+        caption += " A dashed line is a method that does not vary in this option."
+    if result.points["bayes_accuracy"].notna().any():
+        caption += " No model beats the Bayes limit, except by the luck of the sample."
+    return Picture(result.name, caption, result.points, render(figure))
+
+
+def overfitting(name: str, panels: list[Curves], width: str, setting: str) -> Picture:
+    across = 1 if width == "column" else len(panels) if len(panels) <= 3 else 2
+    down = math.ceil(len(panels) / across)
+    figure = new_figure(WIDTHS[width], 0.25 + 2.1 * down)
+    figure.suptitle(plain(panels[0].dataset, int(WIDTHS[width] / 0.08)), fontweight="bold")
+    axes = [figure.add_subplot(down, across, place + 1) for place in range(len(panels))]
+    for ax, curves in zip(axes, panels, strict=True):
+        plots.draw_curves(ax, curves)
+        ax.set_title(curves.title, loc="left")
+    bottoms, tops = zip(*(ax.get_ylim() for ax in axes), strict=True)
+    for place, ax in enumerate(axes):
+        ax.set(
+            ylim=(min(bottoms), max(tops)), ylabel=(ax.get_ylabel() if place % across == 0 else "")
+        )
+    _add_legend(figure)
+    numbers = pd.concat(
+        curves.points.assign(panel=place, size_in=curves.size)
+        for place, curves in enumerate(panels, 1)
+    )
+    caption = (
+        f"Accuracy against size on {panels[0].dataset} ({setting}), as means over "
+        f"{panels[0].folds} folds. Black lines replay growth, and a tree that has stopped keeps "
+        "its last value; bands hold the middle half of the folds, and are not confidence "
+        "intervals. Coloured lines are pruning paths, read from right to left. A marker is a "
+        "method's final test accuracy and mean size, on a bar from its least size to its greatest."
+    )
+    return Picture(name, caption, numbers, render(figure))
+
+
+def _measures(comparisons: Sequence[Comparison]) -> str:
+    return wording.sentence_case(wording.listed(part.measure.name for part in comparisons))
+
+
+def _bars(comparisons: Sequence[Comparison]) -> str:
+    first = comparisons[0]
+    geometric = first.sets > 1 and any(part.measure.kind == "amount" for part in comparisons)
+    note = " Sizes and times are geometric means over the sets." if geometric else ""
+    return f"Bars are {wording.mean_intervals(first.sets, first.options.alpha)}.{note}"
+
+
+def _most_lines(labels: Iterable[str], wrap: int = plots.LABEL_WIDTH) -> int:
+    return max(plots.lines_in(plain(label, wrap)) for label in labels)
+
+
+def _row_figure(width: str, labels: Iterable[str], panels: int) -> tuple[Figure, list]:
+    """Panels with a labelled row each: side by side, or in a narrow column one above another."""
+    rows = list(labels)
+    height = 0.55 + len(rows) * (0.045 + _LINE * _most_lines(rows))
+    if width == "column":
+        figure = new_figure(WIDTHS[width], height * panels)
+        return figure, list(figure.subplots(panels, 1, squeeze=False).flat)
+    figure = new_figure(WIDTHS[width], height)
+    return figure, list(figure.subplots(1, panels, sharey=True, squeeze=False).flat)
+
+
+def _add_legend(figure: Figure) -> None:
+    """One legend under all panels. The figure grows to hold it."""
+    entries = {}
+    for ax in figure.axes:
+        handles, labels = ax.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+    longest = max(len(line) for label in entries for line in label.splitlines())
+    most = max(int(figure.get_figwidth() / (0.45 + _LETTER * longest)), 1)
+    columns = math.ceil(len(entries) / math.ceil(len(entries) / most))
+    spacing = {"columnspacing": 1.2, "handletextpad": 0.5}
+    legend = figure.legend(
+        entries.values(), entries, loc="outside lower center", ncols=columns, **spacing
+    )
+    figure.set_figheight(figure.get_figheight() + legend.get_window_extent().height / figure.dpi)

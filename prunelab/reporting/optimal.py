@@ -1,0 +1,53 @@
+"""Each pruner beside the optimal pruning of its tree: a yardstick that is never ranked."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from prunelab.reporting import statistics
+from prunelab.reporting.comparison import report_options
+from prunelab.reporting.estimates import Estimator
+from prunelab.reporting.grid import Grid, Level
+from prunelab.reporting.measures import MEASURES
+from prunelab.results import Results
+
+
+@dataclass(frozen=True, eq=False)
+class Optimality:
+    levels: dict[str, Level]
+    # level; leaves / optimal leaves as ratio, ratio_low, ratio_high, with p and p_holm; verdict;
+    # accuracy - optimal accuracy as mean_difference, low, high. The smallest ratio is first.
+    rows: pd.DataFrame
+
+
+def optimality(results: Results, factor: str = "pruner") -> Optimality | None:
+    """None unless the run had `optimal=true` and a method that makes trees."""
+    return optimality_in(Grid(results), factor, report_options(results).alpha)
+
+
+def optimality_in(grid: Grid, factor: str, alpha: float) -> Optimality | None:
+    if "optimal_leaves" not in grid.scores:
+        return None
+    # A rule list is no collapsing of the tree, so the yardstick does not measure it.
+    trees = ~np.isnan(grid.values("nodes", allow_missing=True)).all(axis=(1, 2))
+    levels = [level for level in grid.levels(factor) if trees[list(level.methods)].all()]
+    if not levels:
+        return None
+    leaves, best_leaves, accuracy, best_accuracy = (
+        grid.by_family(grid.means(column, [level.methods for level in levels]))
+        for column in ("leaves", "optimal_leaves", "accuracy", "optimal_accuracy")
+    )
+    size, score = (
+        Estimator(MEASURES[m], grid.test_to_train, alpha) for m in ("leaves", "accuracy")
+    )
+    excess = pd.DataFrame(map(size.difference, size.relative(leaves, best_leaves)))
+    rows = pd.DataFrame(map(size.ratio, leaves, best_leaves))
+    rows.insert(0, "level", [level.name for level in levels])
+    rows["p"], rows["p_holm"] = excess["p"], statistics.holm(excess["p"])
+    direction = excess["direction"] * (rows["p_holm"] < alpha)
+    rows["verdict"] = direction.map({1: "underprunes", -1: "overprunes", 0: "undecided"})
+    gap = pd.DataFrame(map(score.difference, accuracy - best_accuracy))
+    rows = rows.join(gap[["mean_difference", "low", "high"]])
+    rows = rows.sort_values("ratio", kind="stable", ignore_index=True)
+    return Optimality({level.name: level for level in levels}, rows)

@@ -1,0 +1,196 @@
+"""The statistical tests, on plain arrays. docs/report.md defines each."""
+
+from functools import lru_cache
+from itertools import count, product
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from prunelab.errors import PrunelabError
+
+DECIMALS = 12  # float subtraction would otherwise break ties
+DRAWS = 10_000
+PRIOR_STRENGTH = 0.5
+FEW_SETS = 5  # on so few, the bootstrap and the signed-rank posterior are far too sure
+_ENUMERATED = 13  # up to here SciPy's signed-rank test tries every pattern of signs
+
+
+class TTest(NamedTuple):
+    """Numbers for one row of differences, arrays for several."""
+
+    mean: Any
+    low: Any
+    high: Any
+    t: Any
+    p: Any
+
+
+class SignedRank(NamedTuple):
+    plus: float
+    minus: float
+    p: float
+
+
+class Friedman(NamedTuple):
+    chi_square: float
+    f: float
+    p: float  # of Iman and Davenport's F
+
+
+class Posterior(NamedTuple):
+    """The probabilities of a difference below, within and above the equivalence region."""
+
+    below: Any
+    within: Any
+    above: Any
+
+
+def corrected_t(differences: ArrayLike, test_to_train: float, alpha: float = 0.05) -> TTest:
+    """Nadeau and Bengio's (2003) t-test on the per-fold differences along the last axis.
+
+    `test_to_train` is 1 / (k - 1) for k folds. With 0 this is the naive paired t-test.
+    """
+    mean, error, freedom = _moments(differences, test_to_train)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        t = np.where(mean == 0, 0.0, mean / error)[()]
+    half = stats.t.isf(alpha / 2, freedom) * error
+    return TTest(mean, mean - half, mean + half, t, 2 * stats.t.sf(np.abs(t), freedom))
+
+
+def bayesian_t(differences: ArrayLike, test_to_train: float, rope: float = 0.01) -> Posterior:
+    """The correlated t-test of Benavoli et al. (2017), along the last axis."""
+    mean, error, freedom = _moments(differences, test_to_train)
+    scale = np.where(error > 0, error, 1.0)
+    below = np.where(error > 0, stats.t.cdf((-rope - mean) / scale, freedom), mean < -rope)[()]
+    above = np.where(error > 0, stats.t.sf((rope - mean) / scale, freedom), mean > rope)[()]
+    return Posterior(below, np.maximum(1 - below - above, 0), above)
+
+
+def wilcoxon(differences: ArrayLike) -> SignedRank:
+    """The two-sided signed-rank test, with the ranks of zeros split between the signs."""
+    values = _rounded(differences)
+    ranks = stats.rankdata(np.abs(values))
+    signed = float(ranks @ np.sign(values))
+    if not values.any():
+        p = 1.0
+    elif len(values) <= _ENUMERATED:
+        # SciPy's own p-value, but it takes a second for each pair that has ties.
+        p = np.mean(np.abs(_sign_patterns(len(values)) @ (ranks * (values != 0))) >= abs(signed))
+    else:
+        p = stats.wilcoxon(values, zero_method="zsplit", method="auto").pvalue
+    return SignedRank(float(ranks.sum() + signed) / 2, float(ranks.sum() - signed) / 2, float(p))
+
+
+def bayesian_signed_rank(differences: ArrayLike, rope: float = 0.01) -> Posterior:
+    """Benavoli et al. (2017): how often each region is the likeliest, over posterior draws."""
+    values = np.concatenate([[0.0], np.sort(_rounded(differences))])
+    midpoints = np.round((values[:, None] + values) / 2, DECIMALS)
+    weights = _dirichlet_draws(len(values) - 1)
+    below, above = (
+        np.einsum("ij,ij->i", weights @ region.astype(float), weights)
+        for region in (midpoints < -rope, midpoints > rope)
+    )
+    likeliest = np.argmax([below, 1 - below - above, above], axis=0)
+    return Posterior(*(np.bincount(likeliest, minlength=3) / DRAWS).tolist())
+
+
+def bootstrap_interval(values: ArrayLike, alpha: float = 0.05) -> tuple[float, float]:
+    """The seeded percentile interval of the mean. The order of the values does not matter."""
+    ordered = np.sort(_rounded(values))
+    low, high = np.quantile(_resamples(len(ordered)) @ ordered, [alpha / 2, 1 - alpha / 2])
+    return round(float(low), DECIMALS), round(float(high), DECIMALS)
+
+
+def holm(p_values: ArrayLike) -> np.ndarray:
+    p = np.asarray(p_values, dtype=float)
+    order = np.argsort(p, kind="stable")
+    adjusted = np.empty_like(p)
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(adjusted, 1.0)
+
+
+def mean_ranks(scores: ArrayLike, higher_is_better: bool = True) -> np.ndarray:
+    """Of a (sets, methods) table. The best method of a set has rank 1."""
+    table = _rounded(scores)
+    return stats.rankdata(-table if higher_is_better else table, axis=1).mean(axis=0)
+
+
+def friedman(scores: ArrayLike) -> Friedman:
+    """The tie-corrected test on a (sets, methods) table, with Iman and Davenport's F."""
+    table = _rounded(scores)
+    sets, methods = table.shape
+    if sets < 2 or methods < 3:
+        raise PrunelabError("The Friedman test needs two data sets and three methods.")
+    if not np.ptp(table, axis=1).any():
+        return Friedman(0.0, 0.0, 1.0)
+    chi_square = max(float(stats.friedmanchisquare(*table.T).statistic), 0.0)
+    disagreement = sets * (methods - 1) - chi_square
+    if disagreement < 1e-9:
+        return Friedman(chi_square, np.inf, 0.0)
+    f = (sets - 1) * chi_square / disagreement
+    return Friedman(chi_square, f, float(stats.f.sf(f, methods - 1, (methods - 1) * (sets - 1))))
+
+
+def nemenyi(rank_differences: ArrayLike, methods: int, sets: int) -> np.ndarray:
+    """The p-values of differences in mean rank."""
+    q = np.abs(np.asarray(rank_differences, dtype=float)) / _rank_error(methods, sets)
+    return stats.studentized_range.sf(q, methods, np.inf)
+
+
+def critical_difference(methods: int, sets: int, alpha: float = 0.05) -> float:
+    """The least difference in mean rank that Nemenyi's test finds significant."""
+    return _range_quantile(methods, alpha) * _rank_error(methods, sets)
+
+
+def sets_for_wilcoxon(pairs: int, alpha: float = 0.05) -> int:
+    """With fewer sets, not even a win on every set is significant under Holm's correction."""
+    return next(sets for sets in count(2) if pairs * 2 / 2**sets < alpha)
+
+
+def sets_for_nemenyi(methods: int, alpha: float = 0.05) -> int:
+    """With fewer sets, the critical difference is longer than the scale of ranks."""
+    return next(n for n in count(2) if critical_difference(methods, n, alpha) < methods - 1)
+
+
+def _rounded(values: ArrayLike) -> np.ndarray:
+    array = np.asarray(values, dtype=float)
+    if not array.size or not np.isfinite(array).all():
+        raise PrunelabError("A score is missing, and no test is run on the remainder.")
+    return np.round(array, DECIMALS)
+
+
+def _moments(differences: ArrayLike, test_to_train: float) -> tuple[Any, Any, int]:
+    """The mean, its corrected standard error and the degrees of freedom."""
+    values = _rounded(differences)
+    n = values.shape[-1]
+    if n < 2:
+        raise PrunelabError("A t-test needs at least two folds.")
+    variance = values.var(axis=-1, ddof=1) * (np.ptp(values, axis=-1) > 0)
+    mean = np.round(np.mean(differences, axis=-1), DECIMALS) + 0.0  # never -0.0
+    return mean, np.sqrt(variance * (1 / n + test_to_train)), n - 1
+
+
+def _rank_error(methods: int, sets: int) -> float:
+    return (methods * (methods + 1) / (12 * sets)) ** 0.5
+
+
+@lru_cache
+def _range_quantile(methods: int, alpha: float) -> float:
+    return float(stats.studentized_range.isf(alpha, methods, np.inf))
+
+
+@lru_cache(maxsize=4)
+def _sign_patterns(n: int) -> np.ndarray:
+    return np.array(list(product([-1.0, 1.0], repeat=n)))
+
+
+@lru_cache(maxsize=4)
+def _resamples(n: int) -> np.ndarray:
+    return np.random.default_rng(0).multinomial(n, np.full(n, 1 / n), size=DRAWS) / n
+
+
+@lru_cache(maxsize=4)
+def _dirichlet_draws(n: int) -> np.ndarray:
+    return np.random.default_rng(0).dirichlet([PRIOR_STRENGTH] + [1.0] * n, size=DRAWS)

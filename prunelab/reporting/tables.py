@@ -1,0 +1,240 @@
+"""The report's tables as cells of text, for LaTeX and for the page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pandas as pd
+
+from prunelab.reporting import statistics, wording
+from prunelab.reporting.comparison import Comparison
+from prunelab.reporting.measures import MEASURES
+from prunelab.reporting.optimal import Optimality
+from prunelab.reporting.profiles import Interaction
+
+
+class Cell(NamedTuple):
+    text: str
+    bold: bool = False
+    mark: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    caption: str
+    header: list[str]
+    rows: list[list[Cell]]
+    numbers: pd.DataFrame  # the CSV, unrounded
+    names: int = 1  # how many of the first columns hold names
+
+
+def ranking(name: str, first: Comparison, *others: Comparison) -> Table:
+    numbers = first.ranking.set_index("level")
+    best = numbers.index[0]
+    worse = _worse_than(first, best)
+    columns = [[Cell(first.label(level)) for level in numbers.index]]
+    header = [wording.sentence_case(first.title)]
+    if first.sets > 1:
+        header.append("Mean rank")
+        ranks = numbers["mean_rank"]
+        columns.append(
+            [
+                Cell(f"{r:.2f}", r == ranks.min(), ("*" if n in worse else ""))
+                for n, r in ranks.items()
+            ]
+        )
+    for part in (first, *others):
+        means = part.ranking.set_index("level")["mean"][numbers.index]
+        marked = worse if part is first and first.sets == 1 else set()
+        header.append(wording.heading(part.measure))
+        columns.append(_scores(means, part, marked))
+        numbers[part.measure.column] = means
+    caption = f"Each {first.title} by {first.measure.name}, with the best in bold."
+    if first.sets > 1:
+        caption += " Sizes and times are geometric means."
+    if first.baseline is None and len(first.pairs):
+        caption += f" * Significantly worse than the first ({wording.procedure(first)})."
+    else:
+        caption += f" On {wording.sample(first)}."
+    numbers = numbers.drop(columns="mean").reset_index()
+    return Table(name, caption, header, [list(row) for row in zip(*columns, strict=True)], numbers)
+
+
+def pairwise(name: str, comparison: Comparison) -> Table:
+    header = ["A", "B", "W/T/L", wording.difference_heading(comparison.measure), "Adj. p", "P(≈)"]
+    rows = [
+        [
+            Cell(comparison.label(pair["a"]), pair["verdict"] == "a better"),
+            Cell(comparison.label(pair["b"]), pair["verdict"] == "b better"),
+            Cell(f"{pair['wins']}/{pair['ties']}/{pair['losses']}"),
+            Cell(wording.with_interval(pair, comparison.measure)),
+            _p(pair["p_adjusted"], pair["significant"]),
+            _equivalence(pair),
+        ]
+        for _, pair in comparison.pairs.iterrows()
+    ]
+    caption = (
+        f"Differences A − B, with {wording.effect_intervals(comparison)}. W/T/L counts the sets "
+        "that A wins, ties and loses. * Significant, with the better in bold "
+        f"({wording.procedure(comparison)}). {_equivalence_note(comparison)}"
+    )
+    return Table(name, caption + _too_few(comparison), header, rows, comparison.pairs, names=2)
+
+
+def per_dataset(name: str, comparison: Comparison) -> Table:
+    tests = comparison.per_dataset
+    differ = tests[tests["p_holm"] < comparison.options.alpha]
+    apart = {(d, frozenset(pair)) for d, *pair in differ[["dataset", "a", "b"]].to_numpy()}
+    rows = []
+    for dataset, means in comparison.set_means.iterrows():
+        against = comparison.baseline or (means * comparison.measure.sign).idxmax()
+        marked = {level for level in means.index if (dataset, frozenset([level, against])) in apart}
+        rows.append([Cell(str(dataset)), *_scores(means, comparison, marked)])
+    meaning = "different from the baseline" if comparison.baseline else "worse than the best"
+    caption = (
+        f"{wording.heading(comparison.measure)} on each data set, with the best in bold. "
+        f"* Significantly {meaning} (corrected resampled t-test with Holm's correction within the "
+        f"set, {wording.alpha_is(comparison.options.alpha)}, {comparison.folds} folds)."
+    )
+    return Table(
+        name, caption, ["Data set", *map(comparison.label, comparison.levels)], rows, tests
+    )
+
+
+def friedman(name: str, comparisons: Sequence[Comparison]) -> Table:
+    tests = [(part, part.friedman) for part in comparisons if part.friedman]
+    options = comparisons[0].options
+    numbers = pd.DataFrame(
+        {"factor": " ".join(part.columns), "levels": len(part.levels), "sets": part.sets}
+        | test._asdict()
+        for part, test in tests
+    )
+    rows = [
+        [
+            Cell(wording.sentence_case(part.title)),
+            Cell(str(len(part.levels))),
+            Cell(f"{test.chi_square:.2f}"),
+            Cell(f"{test.f:.2f}".replace("inf", "∞")),
+            _p(test.p, test.p < options.alpha),
+        ]
+        for part, test in tests
+    ]
+    caption = (
+        f"Tie-corrected Friedman tests of {comparisons[0].measure.name}, with Iman and Davenport's "
+        f"F. * Significant ({wording.alpha_is(options.alpha)}, {wording.sample(comparisons[0])})."
+    )
+    return Table(name, caption, ["Factor", "Levels", "χ²", "F", "p"], rows, numbers)
+
+
+def effects(name: str, first: Comparison, second: Comparison) -> Table:
+    header, rows = ["Change"], [[Cell(first.label(level))] for level in first.pairs["a"]]
+    for part in (first, second):
+        amount = part.measure.kind == "amount"
+        ratio = f"{wording.sentence_case(part.measure.name)} ÷ baseline"
+        header += [ratio if amount else wording.difference_heading(part.measure), "Adj. p"]
+        for row, (_, pair) in zip(rows, part.pairs.iterrows(), strict=True):
+            text = (
+                wording.ratio_with_interval(pair)
+                if amount
+                else wording.with_interval(pair, part.measure)
+            )
+            row += [
+                Cell(text, pair["verdict"] == "a better"),
+                _p(pair["p_adjusted"], pair["significant"]),
+            ]
+    caption = (
+        f"The effect of each change from {first.label(str(first.baseline))}, with "
+        f"{wording.effect_intervals(first)}. * Significant, and in bold if for the better "
+        f"({wording.procedure(first)})."
+    )
+    numbers = pd.concat(part.pairs.assign(measure=part.measure.column) for part in (first, second))
+    return Table(name, caption + _too_few(first), header, rows, numbers)
+
+
+def contrasts(interaction: Interaction, ranked: Comparison) -> Table:
+    profile, numbers = interaction.profile, interaction.contrasts
+    rows = [
+        [
+            Cell(profile.lines[row["a"]].label),
+            Cell(profile.ticks[row["x_to"]]),
+            Cell(wording.with_interval(row, ranked.measure)),
+            _p(row["p_holm"], row["significant"]),
+        ]
+        for _, row in numbers.iterrows()
+    ]
+    base, start = profile.lines[numbers["b"][0]].label, profile.ticks[numbers["x_from"][0]]
+    caption = (
+        f"Interaction: how the difference in {ranked.measure.name} between A and {base} changes as "
+        f"{profile.title} goes from {start} to each other value, with "
+        f"{wording.effect_intervals(ranked)}. * Significant ({_holm_procedure(ranked)})."
+    )
+    change = wording.difference_heading(ranked.measure).replace("Difference in", "Change in")
+    header = ["A", wording.sentence_case(profile.title), change, "Adj. p"]
+    return Table(profile.name, caption + _too_few_for(ranked, len(rows)), header, rows, numbers, 2)
+
+
+def optimal(name: str, optimality: Optimality, ranked: Comparison) -> Table:
+    accuracy = MEASURES["accuracy"]
+    rows = [
+        [
+            Cell(optimality.levels[row["level"]].label),
+            Cell(wording.ratio_with_interval(row)),
+            _p(row["p_holm"], row["verdict"] != "undecided"),
+            Cell(wording.with_interval(row, accuracy)),
+        ]
+        for _, row in optimality.rows.iterrows()
+    ]
+    header = ["Method", "Leaves ÷ optimal", "Adj. p", wording.difference_heading(accuracy)]
+    caption = (
+        f"Each tree against its optimal pruning, with {wording.effect_intervals(ranked)}. "
+        f"* The ratio differs significantly from 1 ({_holm_procedure(ranked)})."
+    )
+    return Table(name, caption + _too_few_for(ranked, len(rows)), header, rows, optimality.rows)
+
+
+def _scores(means: pd.Series, comparison: Comparison, marked: set[str]) -> list[Cell]:
+    merit = (means * comparison.measure.sign).round(statistics.DECIMALS)
+    return [
+        Cell(wording.number(mean, comparison.measure), best, ("*" if level in marked else ""))
+        for level, mean, best in zip(means.index, means, merit == merit.max(), strict=True)
+    ]
+
+
+def _worse_than(comparison: Comparison, best: str) -> set[str]:
+    if comparison.baseline is not None:
+        return set()
+    others = [level for level in comparison.levels if level != best]
+    return {level for level in others if comparison.pair(best, level)["verdict"] == "a better"}
+
+
+def _p(p: float, significant: bool) -> Cell:
+    return Cell(wording.p_value(p), mark=("*" if significant else ""))
+
+
+def _equivalence(pair: pd.Series) -> Cell:
+    return Cell(wording.probability(pair["p_equivalent"]), mark=("†" if pair["equivalent"] else ""))
+
+
+def _equivalence_note(comparison: Comparison) -> str:
+    test = "correlated t-test" if comparison.sets == 1 else "signed-rank test"
+    return (
+        f"P(≈) is the Bayesian {test}'s probability of a difference within "
+        f"{wording.region(comparison)}. † Practically equivalent."
+    )
+
+
+def _holm_procedure(comparison: Comparison) -> str:
+    return wording.procedure(
+        comparison, "corrected_t_holm" if comparison.sets == 1 else "wilcoxon_holm"
+    )
+
+
+def _too_few(comparison: Comparison) -> str:
+    return wording.too_few(comparison.sets, comparison.sets_needed)
+
+
+def _too_few_for(comparison: Comparison, tests: int) -> str:
+    return wording.too_few(
+        comparison.sets, statistics.sets_for_wilcoxon(tests, comparison.options.alpha)
+    )
