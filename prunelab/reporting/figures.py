@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -15,7 +16,7 @@ from prunelab.reporting.profiles import Profile
 from prunelab.reporting.style import WIDTHS, new_figure, plain, render
 
 _LINE = 0.125  # inches for a line of text
-_LETTER = 0.062  # and for a letter in it
+_LETTER = 0.053  # and for a letter in it
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +28,10 @@ class Picture:
 
 
 def critical_difference(name: str, comparison: Comparison) -> Picture:
-    width, groups = WIDTHS[comparison.options.width], comparison.groups()
-    wrap = 15 if comparison.options.width == "column" else 32
-    labels = [f"{level.label} (10.00)" for level in comparison.levels.values()]
-    lines = _most_lines(labels, wrap) * math.ceil(len(labels) / 2) + 0.5 * len(groups)
-    figure = new_figure(width, 0.55 + 1.15 * _LINE * lines)
-    plots.draw_critical_difference(figure.subplots(), comparison, wrap)
+    figure, groups = new_figure(WIDTHS[comparison.options.width], 1), comparison.groups()
+    ax = figure.subplots()
+    plots.draw_critical_difference(ax, comparison, both_sides=comparison.options.width == "page")
+    figure.set_figheight(0.5 + _LINE * ax.get_ylim()[0])
     numbers = comparison.ranking[["level", "mean_rank"]].copy()
     for number, group in enumerate(groups, 1):
         numbers[f"bar_{number}"] = numbers["level"].isin(group)
@@ -42,8 +41,8 @@ def critical_difference(name: str, comparison: Comparison) -> Picture:
         for a, b in zip(alike["a"], alike["b"], strict=True)
     )
     caption = (
-        f"Mean rank of each {comparison.title} by {comparison.measure.name}; 1 is best. A bar joins "
-        f"those of which no two differ significantly ({wording.procedure(comparison)})."
+        f"Mean rank of each {comparison.title} by {comparison.measure.name}; 1 is best. A bar "
+        f"joins those of which no two differ significantly ({wording.procedure(comparison)})."
     )
     caption += wording.too_few(comparison.sets, comparison.sets_needed)
     if unjoined:
@@ -141,7 +140,7 @@ def profile(result: Profile, ranked: Comparison) -> Picture:
 def overfitting(name: str, panels: list[Curves], width: str, setting: str) -> Picture:
     across = 1 if width == "column" else len(panels) if len(panels) <= 3 else 2
     down = math.ceil(len(panels) / across)
-    figure = new_figure(WIDTHS[width], 0.25 + 2.1 * down)
+    figure = new_figure(WIDTHS[width], 0.25 + (1.6 if width == "column" else 2.2) * down)
     figure.suptitle(plain(panels[0].dataset, int(WIDTHS[width] / 0.08)), fontweight="bold")
     axes = [figure.add_subplot(down, across, place + 1) for place in range(len(panels))]
     for ax, curves in zip(axes, panels, strict=True):
@@ -178,14 +177,10 @@ def _bars(comparisons: Sequence[Comparison]) -> str:
     return f"Bars are {wording.mean_intervals(first.sets, first.options.alpha)}.{note}"
 
 
-def _most_lines(labels: Iterable[str], wrap: int = plots.LABEL_WIDTH) -> int:
-    return max(plots.lines_in(plain(label, wrap)) for label in labels)
-
-
 def _row_figure(width: str, labels: Iterable[str], panels: int) -> tuple[Figure, list]:
     """Panels with a labelled row each: side by side, or in a narrow column one above another."""
-    rows = list(labels)
-    height = 0.55 + len(rows) * (0.045 + _LINE * _most_lines(rows))
+    _, lines = plots.row_places([plain(label, plots.LABEL_WIDTH) for label in labels])
+    height = 0.55 + _LINE * lines
     if width == "column":
         figure = new_figure(WIDTHS[width], height * panels)
         return figure, list(figure.subplots(panels, 1, squeeze=False).flat)
@@ -195,15 +190,17 @@ def _row_figure(width: str, labels: Iterable[str], panels: int) -> tuple[Figure,
 
 def _add_legend(figure: Figure) -> None:
     """One legend under all panels. The figure grows to hold it."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
+    entries = dict(sorted(entries.items(), key=lambda entry: entry[1].get_marker() != "None"))
     longest = max(len(line) for label in entries for line in label.splitlines())
-    most = max(int(figure.get_figwidth() / (0.45 + _LETTER * longest)), 1)
+    most = max(int(figure.get_figwidth() / (0.42 + _LETTER * longest)), 1)
     columns = math.ceil(len(entries) / math.ceil(len(entries) / most))
-    spacing = {"columnspacing": 1.2, "handletextpad": 0.5}
-    legend = figure.legend(
-        entries.values(), entries, loc="outside lower center", ncols=columns, **spacing
-    )
+    for count in range(columns, 0, -1):
+        legend = figure.legend(entries.values(), entries, loc="outside lower center", ncols=count)
+        if count == 1 or legend.get_window_extent().width < 0.98 * figure.bbox.width:
+            break
+        legend.remove()
     figure.set_figheight(figure.get_figheight() + legend.get_window_extent().height / figure.dpi)

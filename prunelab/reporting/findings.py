@@ -100,7 +100,7 @@ def _against_the_rest(comparison: Comparison) -> str:
         "equivalent": f"is practically equivalent (within {wording.region(comparison)}) to",
         "undecided": "is neither significantly different from nor shown to be equivalent to",
     }
-    sentences = []
+    sentences: list[str] = []
     for verdict, phrase in phrases.items():
         named = [
             f"{comparison.label(pair['b'])} ({_effect(pair, comparison)})"
@@ -140,8 +140,9 @@ def _set_by_set(comparison: Comparison) -> Iterator[str]:
                 beaten.append(f"{comparison.label(other)} ({lead}, {wording.p_is(test['p_holm'])})")
         if beaten:
             yield (
-                f"On {dataset}, {comparison.label(best)} leads with {quantity(means[best], measure)}, "
-                f"and is significantly better than {listed(beaten, most=3)}."
+                f"On {dataset}, {comparison.label(best)} leads with "
+                f"{quantity(means[best], measure)}, and is significantly better than "
+                f"{listed(beaten, most=3)}."
             )
 
 

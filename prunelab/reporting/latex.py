@@ -1,14 +1,17 @@
 """Tables as LaTeX that needs only booktabs. A long or wide table continues in further floats."""
 
+import re
 import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from prunelab.reporting.tables import Cell, Table
 
-_PAGE_LETTERS = 88  # at \footnotesize, in the article class's text width
-_PAGE_LINES = 46
+_PAGE_LETTERS = 79  # at \footnotesize, in the article class's text width
+_PAGE_LINES = 44
 _NAME_LETTERS = 22
+_CONTINUED = r"\tablename~\thetable, continued.\par"
 _SYMBOLS = {
     **{letter: f"\\{letter}" for letter in "&%$#_{}"},
     **{letter: f"{{{letter}}}" for letter in "[]*-'"},  # no optional arguments, no ligatures
@@ -26,7 +29,7 @@ _SYMBOLS = {
     "α": r"$\alpha$",
     "χ": r"$\chi$",
     "²": "$^2$",
-    "†": r"\dag{}",
+    "†": r"$\dagger$",
     "ß": r"\ss{}",
     "ø": r"\o{}",
     "Ø": r"\O{}",
@@ -44,9 +47,16 @@ def escape(text: str) -> str:
     return "".join(map(_letter, unicodedata.normalize("NFC", text)))
 
 
-def to_latex(table: Table) -> bytes:
-    parts = [(rows, columns) for columns in _column_parts(table) for rows in _row_parts(table)]
-    text = "\n".join(_float(table, *part, first=not place) for place, part in enumerate(parts))
+def to_latex(table: Table, run: str) -> bytes:
+    """The label is `tab:RUN-NAME`, so that one paper can hold the tables of several runs."""
+    label = re.sub("[^A-Za-z0-9]+", "-", f"{run}-{table.name}")
+    caption = f"\\caption{{{escape(table.caption)}}}\\label{{tab:{label}}}"
+    widths = _widths(table)
+    parts = product(_column_parts(table, widths), _row_parts(table, widths))
+    text = "\n".join(
+        _float(table, rows, columns, widths, _CONTINUED if place else caption)
+        for place, (columns, rows) in enumerate(parts)
+    )
     definition = f"{_UNICODE}\n" if r"\unicodeletter" in text else ""
     return f"% Needs \\usepackage{{booktabs}}\n{definition}{text}".encode()
 
@@ -58,22 +68,21 @@ def _letter(letter: str) -> str:
         return " "
     if letter.isascii():
         return letter
-    base, *accents = unicodedata.normalize("NFD", letter)
+    base, *accents = list(unicodedata.normalize("NFD", letter))
     if base.isascii() and base.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
         return f"\\{_ACCENTS[accents[0]]}{{{base}}}"
     return f"\\unicodeletter{{{letter}}}{{{ord(letter):04X}}}"
 
 
-def _float(table: Table, rows: list[list[Cell]], columns: list[int], first: bool) -> str:
-    widths = _widths(table)
+def _float(
+    table: Table, rows: list[list[Cell]], columns: list[int], widths: list[int], caption: str
+) -> str:
     header = [_stacked(Cell(table.header[c]), widths[c], c < table.names, "b") for c in columns]
     body = [[_stacked(row[c], widths[c], c < table.names, "t") for c in columns] for row in rows]
-    label = "".join(c if c.isascii() and c.isalnum() else "-" for c in table.name)
-    caption = f"\\caption{{{escape(table.caption)}}}\\label{{tab:{label}}}"
     lines = [
         r"\begin{table*}[tp]",
         r"\centering",
-        caption if first else f"Table~\\ref{{tab:{label}}}, continued.\\par",
+        caption,
         r"\smallskip\footnotesize\setlength{\tabcolsep}{4pt}",
         f"\\begin{{tabular}}{{@{{}}{'l' * table.names}{'r' * (len(columns) - table.names)}}}",
         r"\toprule",
@@ -98,39 +107,40 @@ def _stacked(cell: Cell, width: int, left: bool, align: str) -> str:
     return text + (f"\\rlap{{{escape(cell.mark)}}}" if cell.mark else "")
 
 
+def _printed(text: str) -> int:
+    return sum(10 if _letter(letter).startswith(r"\unicode") else 1 for letter in text)
+
+
 def _wrapped(text: str, width: int) -> list[str]:
-    printed = sum(9 if _letter(letter).startswith(r"\unicode") else 1 for letter in text)
-    return textwrap.wrap(text, max(width * len(text) // printed, 1)) if printed > width else [text]
+    if _printed(text) <= width:
+        return [text]
+    return textwrap.wrap(text, max(width * len(text) // _printed(text), 1))
 
 
 def _widths(table: Table) -> list[int]:
     """In letters. Numbers are never broken; headings and names are."""
-    numbers = [
-        max([len(row[c].text) for row in table.rows] + [min(max(map(len, _words(heading))), 12), 6])
+    widths = [
+        max(6, _longest_word(heading), *(_printed(row[c].text) for row in table.rows))
         for c, heading in enumerate(table.header)
-        if c >= table.names
     ]
-    spare = (_PAGE_LETTERS - sum(numbers) - 2 * len(table.header)) // table.names
-    name = _NAME_LETTERS if spare < 12 else min(spare, 2 * _NAME_LETTERS)
-    return [name] * table.names + numbers
+    spare = (_PAGE_LETTERS - sum(widths[table.names :]) - 2 * len(widths)) // table.names
+    most = spare if spare >= 10 else _NAME_LETTERS  # else the columns are split in any case
+    return [min(width, most) for width in widths[: table.names]] + widths[table.names :]
 
 
-def _words(heading: str) -> list[str]:
-    return heading.replace("-", "- ").split() or [""]
+def _longest_word(heading: str) -> int:
+    return min(max(map(_printed, re.split("(?<=-)| ", heading))), 12)
 
 
-def _column_parts(table: Table) -> Iterator[list[int]]:
-    widths = [width + 2 for width in _widths(table)]
-    room = _PAGE_LETTERS - sum(widths[: table.names])
-    for part in _filled(widths[table.names :], room):
+def _column_parts(table: Table, widths: list[int]) -> Iterator[list[int]]:
+    padded = [width + 2 for width in widths]
+    for part in _filled(padded[table.names :], _PAGE_LETTERS - sum(padded[: table.names])):
         yield [*range(table.names), *(table.names + column for column in part)]
 
 
-def _row_parts(table: Table) -> Iterator[list[list[Cell]]]:
-    width = _widths(table)[0]
-    lines = [
-        max(len(_wrapped(cell.text, width)) for cell in row[: table.names]) for row in table.rows
-    ]
+def _row_parts(table: Table, widths: list[int]) -> Iterator[list[list[Cell]]]:
+    names = range(table.names)
+    lines = [max(len(_wrapped(row[c].text, widths[c])) for c in names) for row in table.rows]
     for part in _filled(lines, _PAGE_LINES):
         yield [table.rows[row] for row in part]
 

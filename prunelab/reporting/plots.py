@@ -17,19 +17,29 @@ from prunelab.reporting.optimal import Optimality
 from prunelab.reporting.profiles import Profile, as_number
 from prunelab.reporting.style import FAINT, INK, Look, looks, plain
 
-LABEL_WIDTH = 26  # characters in a line
+LABEL_WIDTH = 23  # characters in a line
+_LOG_STEPS = {10: (1, 2, 3, 5), 30: (1, 2, 5), 300: (1, 3), np.inf: (1,)}  # by the axis's span
+_Style = dict[str, Any]
 _DASHES = {"growing": (0, (1, 1.2)), "validation": (0, (4, 1.6)), "test": "solid"}
 
 
-def draw_critical_difference(ax: Axes, comparison: Comparison, wrap: int = LABEL_WIDTH) -> None:
-    """Demšar's (2006) diagram. A bar joins levels of which no two differ significantly."""
+def draw_critical_difference(ax: Axes, comparison: Comparison, both_sides: bool = True) -> None:
+    """Demšar's (2006) diagram. A bar joins levels of which no two differ significantly.
+
+    With the names on one side only, it fits a narrow column. The y axis counts lines of text.
+    """
     ranks = comparison.ranking.set_index("level")["mean_rank"]
     look, groups, count = looks(comparison.levels.values()), comparison.groups(), len(ranks)
-    labels = {name: plain(f"{comparison.label(name)} ({ranks[name]:.2f})", wrap) for name in look}
-    first, step = 0.9 + 0.5 * len(groups), max(map(lines_in, labels.values()))
-    for place, (name, rank) in enumerate(ranks.items()):
-        left = place < count / 2
-        depth = first + step * (place if left else count - 1 - place)
+    labels = {name: plain(f"{comparison.label(name)} ({ranks[name]:.2f})", 30) for name in look}
+    on_left = ranks.index[: (count + 1) // 2 if both_sides else count]
+    depths: dict[str, float] = {}
+    bottom = 0.0
+    for side in (on_left, ranks.index[len(on_left) :][::-1]):
+        middles, height = row_places([labels[name] for name in side])
+        depths |= dict(zip(side, middles + 0.5 + 0.6 * len(groups), strict=True))
+        bottom = max(bottom, height + 0.5 + 0.6 * len(groups))
+    for name, rank in ranks.items():
+        left, depth = name in on_left, depths[name]
         edge = 1 - 0.03 * count if left else 1.03 * count
         line = {"color": look[name].color, "clip_on": False}
         ax.plot([rank, rank, edge], [0, depth, depth], linewidth=0.8, **line)
@@ -44,13 +54,19 @@ def draw_critical_difference(ax: Axes, comparison: Comparison, wrap: int = LABEL
             annotation_clip=False,
         )
     for row, group in enumerate(groups):
-        bar = {"color": INK, "linewidth": 1.8, "marker": "o", "markersize": 2.6, "clip_on": False}
-        ax.plot(ranks[group], [0.6 + 0.5 * row] * len(group), gid="group", **bar)
+        bar: _Style = {
+            "color": INK,
+            "linewidth": 1.8,
+            "marker": "o",
+            "markersize": 2.6,
+            "clip_on": False,
+        }
+        ax.plot(ranks[group], [0.7 + 0.6 * row] * len(group), gid="group", **bar)
     label = "Mean rank"
     if comparison.test == "nemenyi":
         length = statistics.critical_difference(count, comparison.sets, comparison.options.alpha)
         label += f" (CD = {length:.2f})"
-    ax.set(xlim=(1, count), ylim=(first + step * ((count + 1) // 2 - 0.5), 0), yticks=[])
+    ax.set(xlim=(1, count), ylim=(bottom, 0), yticks=[])
     ax.xaxis.set(major_locator=MaxNLocator("auto", integer=True), ticks_position="top")
     ax.set_xticks(sorted({1, *(tick for tick in ax.get_xticks() if 1 < tick <= count)}))
     ax.xaxis.set_label_position("top")
@@ -136,7 +152,7 @@ def draw_profile(
             ax.plot(x, own["mean"], marker=look.marker, markersize=3.5, **style)
     limit = points["bayes_accuracy"].dropna().groupby("x").first().reindex(list(places)).dropna()
     if len(limit):
-        dotted = {"color": INK, "linestyle": "dotted", "label": "Bayes limit"}
+        dotted: _Style = {"color": INK, "linestyle": "dotted", "label": "Bayes limit"}
         ax.plot(limit.index.map(places), limit * scale, **dotted)
     ax.set_xlabel(plain(wording.sentence_case(profile.title), 2 * LABEL_WIDTH))
     _label(ax.yaxis, wording.heading(shown), log=shown.kind == "amount")
@@ -160,7 +176,7 @@ def draw_curves(ax: Axes, curves: Curves) -> None:
         span = [end["least_size"], end["greatest_size"]], [100 * end["mean"]] * 2
         ax.plot(*span, color=look.color, linewidth=3, alpha=0.3, solid_capstyle="butt")
         label = plain(curves.methods[name].label, LABEL_WIDTH)
-        mark = {"markersize": 6.5, "markeredgecolor": "white", "markeredgewidth": 0.6, "zorder": 4}
+        mark: _Style = {"markersize": 6, "zorder": 4}
         ax.plot(end["size"], 100 * end["mean"], ls="none", label=label, **mark, **look._asdict())
     _label(ax.xaxis, curves.size.capitalize())
     _label(ax.yaxis, "Accuracy (%)")
@@ -174,12 +190,14 @@ def draw_curves(ax: Axes, curves: Curves) -> None:
     ax.set_ylim(max(ax.get_ylim()[0], 100 * (bottom - 0.7 * reach)), 100 * (top + 0.08 * reach))
 
 
-def lines_in(label: str) -> int:
-    return label.count("\n") + 1
+def row_places(labels: Sequence[str]) -> tuple[np.ndarray, float]:
+    """The middle of each label in a stack, and the stack's height, in lines of text."""
+    heights = np.array([label.count("\n") + 1.35 for label in labels])
+    return heights.cumsum() - heights / 2, heights.sum()
 
 
 def _draw_steps(ax: Axes, points: pd.DataFrame, rows: str, **style: Any) -> None:
-    line = {"drawstyle": "steps-post", "linestyle": _DASHES[rows], "linewidth": 0.9}
+    line: _Style = {"drawstyle": "steps-post", "linestyle": _DASHES[rows], "linewidth": 0.9}
     ax.plot(points["size"], 100 * points["mean"], **line, **style)
 
 
@@ -197,15 +215,17 @@ def _draw_paired(ax: Axes, rows: pd.DataFrame, measure: Measure, against: str) -
 
 def _draw_rows(ax: Axes, rows: pd.DataFrame, scale: float) -> None:
     """A point and an interval for each row. A row without a mean is a heading."""
-    for y, row in enumerate(rows.to_dict("records")):
+    labels = [plain(label, LABEL_WIDTH) for label in rows["label"]]
+    places, height = row_places(labels)
+    for y, row in zip(places, rows.to_dict("records"), strict=True):
         if not np.isnan(row["mean"]):
             color, marker = row["look"]
             face = color if row.get("significant", True) else "white"
             ax.axhline(y, color=FAINT, linewidth=0.4, zorder=0)
             ax.plot([scale * row["low"], scale * row["high"]], [y, y], color=color)
             ax.plot(scale * row["mean"], y, marker=marker, color=color, markerfacecolor=face)
-    ax.set_yticks(range(len(rows)), [plain(label, LABEL_WIDTH) for label in rows["label"]])
-    ax.set_ylim(len(rows) - 0.4, -0.6)
+    ax.set_yticks(places, labels)
+    ax.set_ylim(height, 0)
     ax.tick_params(axis="y", length=0)
     for label, heading in zip(ax.get_yticklabels(), rows["mean"].isna(), strict=False):
         label.set_fontweight("bold" if heading else "normal")
@@ -224,8 +244,7 @@ def _place_ticks(ax: Axes, profile: Profile) -> dict[str, float]:
             spread = np.log(numbers)
     else:
         ax.margins(x=0.35 / len(places))
-    inches = ax.get_position().width * ax.get_figure(root=True).get_figwidth()
-    letters = 15 * inches * (spread - spread[0]) / np.ptp(spread)
+    letters = 15 * _inches(ax) * (spread - spread[0]) / np.ptp(spread)
     labels = list(profile.ticks.values())
     if np.isnan(numbers).sum() > 1:
         width = int(letters[1] * (1 - 1 / len(places)))
@@ -245,9 +264,13 @@ def _thinned(labels: list[str], letters: Sequence[float]) -> list[str]:
     kept, free = [], -np.inf
     for label, place in zip(labels, letters, strict=True):
         fits = place - len(label) / 2 >= free
-        kept.append((label if fits else ""))
+        kept.append(label if fits else "")
         free = place + len(label) / 2 + 0.5 if fits else free
     return kept
+
+
+def _inches(ax: Axes) -> float:
+    return ax.bbox.width / ax.figure.dpi
 
 
 def _least_gap(places: np.ndarray) -> float:
@@ -256,13 +279,13 @@ def _least_gap(places: np.ndarray) -> float:
 
 def _label(axis: Axis, text: str, log: bool = False) -> None:
     """Name an axis. An amount gets a log scale once it spans more than a factor of four."""
-    ax, horizontal = axis.axes, axis.axis_name == "x"
-    axis.set_label_text(plain(text, 24 if ax.get_position().width < 0.5 and horizontal else 0))
+    ax, horizontal = axis.axes, axis is axis.axes.xaxis
+    axis.set_label_text(plain(text, int(13 * _inches(ax)) if horizontal else 0))
     low, high = axis.get_data_interval()
     if axis.get_scale() == "log" or (log and high > 4 * low):
         (ax.set_xscale if horizontal else ax.set_yscale)("log")
         span = high / (low or 1)
-        steps = (1, 2, 5) if span < 25 else (1, 3) if span < 300 else (1,)
+        steps = next(steps for most, steps in _LOG_STEPS.items() if span < most)
         axis.set(major_locator=LogLocator(subs=steps), minor_locator=NullLocator())
     else:
         axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))

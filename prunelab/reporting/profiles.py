@@ -158,7 +158,7 @@ def _generator_sweep(
 
 def _pooled(grid: Grid) -> dict[str, list[str]]:
     families = list(grid.families)
-    return {families[0] if len(families) == 1 else f"All {len(families)} data sets": families}
+    return {families[0] if len(families) == 1 else f"Mean of {len(families)} data sets": families}
 
 
 def _limit(grid: Grid, sets: list[int]) -> float:

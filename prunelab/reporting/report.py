@@ -42,7 +42,7 @@ def build_report(results: Results, options: ReportOptions | None = None) -> Repo
     for table in listed:
         files[f"tables/{table.name}.csv"] = to_csv(table.numbers)
         if table.rows:
-            files[f"tables/{table.name}.tex"] = to_latex(table)
+            files[f"tables/{table.name}.tex"] = to_latex(table, results.manifest["name"])
     sentences = findings(analysis)
     files["report.html"] = render_page(
         "report.html.j2",

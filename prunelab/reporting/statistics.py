@@ -85,7 +85,7 @@ def wilcoxon(differences: ArrayLike) -> SignedRank:
 
 def bayesian_signed_rank(differences: ArrayLike, rope: float = 0.01) -> Posterior:
     """Benavoli et al. (2017): how often each region is the likeliest, over posterior draws."""
-    values = np.concatenate([[0.0], np.sort(_rounded(differences))])
+    values = np.concatenate([[0.0], _by_size(differences)])
     midpoints = np.round((values[:, None] + values) / 2, DECIMALS)
     weights = _dirichlet_draws(len(values) - 1)
     below, above = (
@@ -98,7 +98,7 @@ def bayesian_signed_rank(differences: ArrayLike, rope: float = 0.01) -> Posterio
 
 def bootstrap_interval(values: ArrayLike, alpha: float = 0.05) -> tuple[float, float]:
     """The seeded percentile interval of the mean. The order of the values does not matter."""
-    ordered = np.sort(_rounded(values))
+    ordered = _by_size(values)
     low, high = np.quantile(_resamples(len(ordered)) @ ordered, [alpha / 2, 1 - alpha / 2])
     return round(float(low), DECIMALS), round(float(high), DECIMALS)
 
@@ -161,6 +161,14 @@ def _rounded(values: ArrayLike) -> np.ndarray:
     return np.round(array, DECIMALS)
 
 
+def _by_size(values: ArrayLike) -> np.ndarray:
+    """A fixed order for seeded draws, whichever order the sets and the two methods came in."""
+    array = _rounded(values)
+    if array.sum() < 0:
+        return -_by_size(-array)
+    return array[np.lexsort([array, np.abs(array)])]
+
+
 def _moments(differences: ArrayLike, test_to_train: float) -> tuple[Any, Any, int]:
     """The mean, its corrected standard error and the degrees of freedom."""
     values = _rounded(differences)
@@ -168,7 +176,7 @@ def _moments(differences: ArrayLike, test_to_train: float) -> tuple[Any, Any, in
     if n < 2:
         raise PrunelabError("A t-test needs at least two folds.")
     variance = values.var(axis=-1, ddof=1) * (np.ptp(values, axis=-1) > 0)
-    mean = np.round(np.mean(differences, axis=-1), DECIMALS) + 0.0  # never -0.0
+    mean = np.round(np.asarray(differences).mean(axis=-1), DECIMALS) + 0.0  # never -0.0
     return mean, np.sqrt(variance * (1 / n + test_to_train)), n - 1
 
 

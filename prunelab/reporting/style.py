@@ -84,7 +84,7 @@ def look_of(component: str) -> Look:
 def looks(levels: Iterable[Level]) -> dict[str, Look]:
     """Variants of a component share its colour. An option's values run from dark to light."""
     listed = list(levels)
-    shades = sns.color_palette("cividis", len(listed) + 1)
+    shades = sns.color_palette("viridis", len(listed) + 1)
     found: dict[str, Look] = {}
     for shade, level in zip(shades, listed, strict=False):
         look = Look(shade, _MARKERS[len(found) % len(_MARKERS)])
@@ -114,6 +114,8 @@ def paper_style() -> Iterator[None]:
         "axes.titlesize": 8,
         "legend.fontsize": 7,
         "legend.frameon": False,
+        "legend.columnspacing": 1.2,
+        "legend.handletextpad": 0.5,
         "xtick.labelsize": 7,
         "ytick.labelsize": 7,
         "axes.spines.top": False,

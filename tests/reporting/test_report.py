@@ -1,0 +1,227 @@
+import io
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from html import escape
+from itertools import combinations
+
+import matplotlib
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from prunelab.reporting import figures, plots, style, tables
+from prunelab.reporting.analysis import analyse
+from prunelab.reporting.comparison import compare, report_options
+from prunelab.reporting.findings import findings
+from prunelab.reporting.latex import to_latex
+from prunelab.reporting.names import COMPONENTS
+from prunelab.reporting.report import build_report
+from tests.reporting.synthetic import from_means, made_up
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+HOSTILE = ["<b>", "a_b & 50%", "$x$", "=1+1", "_low", "剪枝", "[é]*\\{~^#|"]
+TWENTY = [*COMPONENTS["pruner"], "mine", "yours", "x", "y", "a_very_long_name_of_somebodys_pruner"]
+
+
+def said(results):
+    return "\n".join(findings(analyse(results, report_options(results))))
+
+
+def read(report, name):
+    return pd.read_csv(io.BytesIO(report.files[name]))
+
+
+def compile_latex(folder, sources):
+    """The text of the document, which must have no error and nothing that leaves its page."""
+    if not (shutil.which("pdflatex") and shutil.which("pdftotext")):
+        pytest.skip("needs pdflatex and pdftotext")
+    head = rb"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    (folder / "t.tex").write_bytes(b"\n".join([head, *sources, rb"\end{document}"]))
+    run = subprocess.run(["pdflatex", "-halt-on-error", "t.tex"], cwd=folder, capture_output=True)
+    assert run.returncode == 0, run.stdout[-1500:]
+    assert b"Overfull" not in run.stdout and b"too large" not in run.stdout
+    return subprocess.check_output(["pdftotext", "t.pdf", "-"], cwd=folder).decode()
+
+
+@pytest.fixture(scope="module")
+def hostile():
+    results = made_up(["../数据 $1$", *HOSTILE], {"pruner": HOSTILE}, curves=True, curve_sets=1)
+    results.manifest.update(name="<script>", question="<script>", notes=["<script>"])
+    return build_report(results)
+
+
+def test_names_stay_text_in_the_page(hostile):
+    page = hostile.files["report.html"].decode()
+    assert "<script>" not in page and "<td><b>" not in page
+    assert all(f"<td>{escape(name)}</td>" in page for name in HOSTILE)
+    assert not re.search(r'(src|href)="(?!data:|#)', page)  # it works offline
+
+
+def test_names_stay_text_in_csv_files_and_out_of_file_names(hostile):
+    assert "'=1+1" in set(read(hostile, "tables/pairwise.csv")["a"])
+    for path, data in hostile.files.items():
+        assert re.fullmatch(r"report\.html|(figures|tables)/[a-z0-9_-]+\.[a-z]+", path)
+        assert not (path.endswith(".csv") and re.search(rb'(^|,)"?=', data, re.MULTILINE))
+
+
+def test_names_stay_text_in_latex(hostile, tmp_path):
+    text = compile_latex(tmp_path, [d for p, d in hostile.files.items() if p.endswith(".tex")])
+    assert all(name in text for name in ["<b>", "& 50%", "$x$", "=1+1", "[U+526A]"])
+
+
+def test_names_stay_text_in_figures(hostile):
+    if not shutil.which("pdftotext"):
+        pytest.skip("needs pdftotext")
+    pdf = hostile.files["figures/score_against_size.pdf"]  # here they are in a legend
+    text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode()
+    assert all(name in text for name in HOSTILE if name != "剪枝")
+    assert "剪枝" in text or "[U+526A]" in text
+    assert b"/Type3" not in pdf
+
+
+def test_long_and_wide_tables_fit_their_pages(tmp_path):
+    comparison = compare(made_up(42, {"pruner": list(COMPONENTS["pruner"])}, folds=2))
+    both = [tables.pairwise("a", comparison), tables.per_dataset("b", comparison)]
+    text = compile_latex(tmp_path, [to_latex(table, "run") for table in both])
+    assert len(re.findall(r"\d+/\d+/\d+", text)) == 105 and "set41" in text
+
+
+def test_the_same_bytes_whatever_the_callers_settings():
+    results = made_up(2, {"pruner": ["none", "rep"]}, curves=True, curve_sets=1)
+    first = build_report(results)
+    with matplotlib.rc_context({"font.size": 30, "savefig.bbox": "tight", "text.usetex": True}):
+        before = matplotlib.rcParams.copy()
+        assert build_report(results) == first
+        assert dict.items(matplotlib.rcParams) == dict.items(before)
+    slower = build_report(replace(results, scores=results.scores.assign(fit_seconds=1.0)))
+    changed = {path for path in first.files if first.files[path] != slower.files[path]}
+    assert {path for path in changed if "fitting_time" not in path} == {"report.html"}
+
+
+def test_alpha_reaches_table_figure_and_text():
+    table = pd.DataFrame({"a": 0.8 + np.arange(1, 6) / 50, "b": 0.8})  # five wins: p = 0.0625
+    report = build_report(from_means(table, alpha=0.1))
+    assert read(report, "tables/pairwise.csv")["significant"].all()
+    assert list(read(report, "figures/critical_difference.csv")) == ["level", "mean_rank"]  # no bar
+    latex = report.files["tables/pairwise.tex"].decode()
+    assert r"0.062\rlap" in latex and r"$\alpha$ = 0.10" in latex
+    assert "a is significantly better than b" in report.findings[0]
+    strict = said(from_means(table))
+    assert "cannot reach significance" in strict and "a is significantly better" not in strict
+
+
+def test_as_accurate_at_a_fifth_of_the_size():
+    def score(row):
+        return {
+            "accuracy": 0.8 + 0.001 * row["pruner"].count("n"),
+            "leaves": 50 if row["pruner"] == "none" else 10,
+        }
+
+    text = said(made_up(10, {"pruner": ["none", "rep"]}, score))
+    assert "REP is as accurate as Unpruned, at about a fifth of the size" in text
+
+
+def test_an_option_that_cannot_act_is_said_to():
+    def score(row):
+        return {"accuracy": 0.8 + row["fold"] / 50, "leaves": 9} if row["dataset"] == "vote" else {}
+
+    factors = {"discretizer.equal_width.bins": [3, 5]}
+    alone = said(made_up({"vote": {"numeric": 0}}, factors, score))
+    assert "Bins 3 and Bins 5 are the same," in alone and "cannot act" in alone
+    assert "are the same on vote," in said(
+        made_up({"vote": {"numeric": 0}, "iris": {}}, factors, score)
+    )
+    assert "the same" not in said(made_up(["iris"], factors, score))
+
+
+def test_an_ablation_is_tested_against_its_baseline_only():
+    def score(row):
+        return {"accuracy": 0.7 if row["method"] == "worse" else 0.8, "leaves": 10}
+
+    report = build_report(made_up(8, {"method": ["idle", "base", "worse"]}, score, baseline="base"))
+    pairs = read(report, "tables/pairwise.csv")
+    assert pairs[["a", "b", "mean_difference"]].to_numpy().tolist() == [
+        ["idle", "base", 0],
+        ["worse", "base", -0.1],
+    ]
+    assert pairs["p_holm"][1] == 2 * 2 / 2**8
+    assert "figures/ablation.pdf" in report.files and "tables/ablation.tex" in report.files
+    assert "Significantly lowered accuracy: worse (−10.00 points" in report.findings[0]
+
+
+def test_a_single_method_still_gets_its_tables():
+    report = build_report(made_up(1, {"pruner": ["rule_post"]}, folds=2, metric="fit_seconds"))
+    fixed = ["a", "b", "wins", "ties", "losses", "mean_difference", "p", "p_holm"]
+    assert list(read(report, "tables/pairwise.csv"))[:8] == fixed
+    assert "no other method" in report.findings[0] and "rule_post" in report.summary
+
+
+def _noisy(sets, width):
+    factors = {"pruner": ["none", "rep", "rule_post"], "perturb.train_size": [0.01, 0.5, 0.9, 1.0]}
+    factors["discretizer"] = ["equal_width", "label_change_intervals", "equal_frequency"]
+    return made_up(sets, factors, folds=2, width=width)
+
+
+def _twenty(sets, width):
+    optimal = {"optimal_leaves": 30, "optimal_accuracy": 0.99}
+    return made_up(
+        sets, {"pruner": TWENTY}, lambda row: optimal, 2, curves=True, width=width, curve_sets=1
+    )
+
+
+@pytest.mark.parametrize(
+    ("design", "sets", "width"),
+    [(_twenty, 14, "column"), (_twenty, 1, "page"), (_noisy, 2, "column")],
+)
+def test_no_text_overlaps_or_leaves_its_figure(design, sets, width, monkeypatch):
+    draw, drawn, checked = Text.draw, [], []
+
+    def record(text, renderer):
+        draw(text, renderer)
+        if text.get_visible() and text.get_text().strip():
+            drawn.append(text)
+
+    def check(figure):
+        figure.draw_without_rendering()
+        figure.set_layout_engine(None)
+        drawn.clear()
+        figure.draw_without_rendering()
+        boxes = {text: text.get_window_extent().padded(-1) for text in drawn}
+        for text, box in boxes.items():
+            assert figure.bbox.count_contains(box.corners()) == 4, text
+        level = [text for text in boxes if text.get_rotation() % 90 == 0]
+        assert not [(a, b) for a, b in combinations(level, 2) if boxes[a].overlaps(boxes[b])]
+        assert figure.get_figwidth() == style.WIDTHS[width] and figure.get_figheight() < 9.5
+        checked.append(figure)
+        return {"png": b""}
+
+    monkeypatch.setattr(Text, "draw", record)
+    monkeypatch.setattr(figures, "render", check)
+    build_report(design(sets, width))
+    assert len(checked) >= 4
+
+
+def test_on_ones_own_axes_a_method_keeps_its_colour_across_experiments():
+    def colours(pruners):
+        results, ax = made_up(3, {"pruner": pruners}), Figure().subplots()
+        plots.draw_tradeoff(ax, compare(results), compare(results, metric="leaves"))
+        return {
+            label: line.get_color()
+            for line, label in zip(*ax.get_legend_handles_labels(), strict=True)
+        }
+
+    first, second = colours(["rep", "mine", "none"]), colours(["pre", "yours", "mine", "rep"])
+    assert (first["REP"], first["mine"]) == (second["REP"], second["mine"])
+    assert len({style.look_of(name).color for name in COMPONENTS["pruner"]}) == 15
+
+
+def test_the_options_load_no_heavy_library():
+    code = "import sys, prunelab.reporting.options; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "pandas", "scipy", "matplotlib", "seaborn"} & set(loaded)
