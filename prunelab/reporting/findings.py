@@ -26,13 +26,14 @@ def findings(analysis: Analysis) -> list[str]:
         _holdout(main.score),
         _as_good_but_smaller(main),
         _extremes(main.beside),
+        *map(_floored, main),
         _extremes(analysis.time) if analysis.options.metric != "fit_seconds" else "",
         *(_sameness(same, analysis.grid) for same in analysis.same),
         *(_brief(part.score) for part in others if not analysis.is_swept_data(part)),
         *(_brief(part.score) for part in analysis.combined.values()),
         *(sentence for sweep in analysis.sweeps for sentence in _sweep(sweep)),
         *(_interaction(part, main.score) for part in analysis.interactions),
-        _optimality(analysis.optimality),
+        _optimality(analysis.optimality, main.score),
         _overfitting([panels[0] for panels in analysis.curves.values()]),
     ]
     return [sentence for sentence in found if sentence]
@@ -63,8 +64,8 @@ def _comparison(compared: Compared) -> str:
     else:
         sentences = [_leader(score), _friedman(score), _against_the_rest(score)]
     key = (
-        f"Here and below, brackets hold {wording.confidence(score.options.alpha)} intervals, and "
-        "p-values are adjusted for the number of comparisons."
+        f"In these findings, p-values are adjusted for the number of comparisons, and square "
+        f"brackets hold {wording.confidence(score.options.alpha)} intervals."
     )
     return " ".join(filter(None, [*sentences, key]))
 
@@ -221,7 +222,7 @@ def _holdout(comparison: Comparison) -> str:
     text = f"Holding rows out changes the unpruned tree's {comparison.measure.name} by {cost}."
     if "rep" in comparison.levels:
         gain = _effect(comparison.pair("rep", "none_holdout"), comparison)
-        text += f" Pruning that tree by REP changes it by {gain}."
+        text += f" Against Unpruned (holdout), REP changes it by {gain}."
     return text
 
 
@@ -266,6 +267,17 @@ def _extremes(comparison: Comparison) -> str:
         else ""
     )
     return f"{wording.sentence_case(subject)} ranges from {ends[0]} to {ends[1]}{mean}."
+
+
+def _floored(comparison: Comparison) -> str:
+    measure, means = comparison.measure, comparison.set_means
+    under = means.index[(means < measure.floor).any(axis=1)]
+    if measure.kind != "amount" or not len(under):
+        return ""
+    return (
+        f"On {listed(under, most=5)}, a method averages under {quantity(measure.floor, measure)}. "
+        "Means and ratios on a log scale count it as that much."
+    )
 
 
 def _sameness(same: Sameness, grid: Grid) -> str:
@@ -321,9 +333,11 @@ def _interaction(interaction: Interaction, ranked: Comparison) -> str:
     )
 
 
-def _optimality(optimality: Optimality | None) -> str:
+def _optimality(optimality: Optimality | None, ranked: Comparison) -> str:
     if optimality is None:
         return ""
+    needed = statistics.sets_for_wilcoxon(len(optimality.rows), ranked.options.alpha)
+    otherwise = "On too few sets for a test" if 1 < ranked.sets < needed else "Not shown to differ"
     parts = []
     for verdict, rows in optimality.rows.groupby("verdict"):
         named = listed(
@@ -331,7 +345,7 @@ def _optimality(optimality: Optimality | None) -> str:
             for level, ratio in zip(rows["level"], rows["ratio"], strict=True)
         )
         phrase = {"overprunes": "Overpruned", "underprunes": "Underpruned"}
-        parts.append(f"{phrase.get(verdict, 'Not shown to differ')}: {named}.")
+        parts.append(f"{phrase.get(verdict, otherwise)}: {named}.")
     return (
         f"Leaves as a multiple of the optimal pruning's. {' '.join(parts)} The optimum is chosen "
         "on the test rows, and small test folds make it too small."
