@@ -11,7 +11,11 @@ _HOMES = {
     "Results": "prunelab.results",
     "load_results": "prunelab.results",
     "load_dataset": "prunelab.data.bundled",
+    "TreeClassifier": "prunelab.estimator",
+    "run": "prunelab.api",
+    "check_pruner": "prunelab.contract",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from prunelab.errors import PrunelabError, unknown
 
 _WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
-_hints = cache(get_type_hints)
+_hints: Any = cache(get_type_hints)
 
 
 @dataclass(frozen=True)

@@ -88,8 +88,8 @@ def _read(name: str) -> Table:
     import pyarrow as pa
     from pyarrow import csv as arrow_csv
 
-    from prunelab.data.arff import read_attributes
-    from prunelab.data.nominal import categorical
+    from prunelab.data.readers.arff import read_attributes
+    from prunelab.data.readers.nominal import categorical
 
     head, body = gzip.decompress((SETS / f"{name}.arff.gz").read_bytes()).split(b"\n@data\n")
     attributes = read_attributes(name, enumerate(head.decode().splitlines(), 1))

@@ -39,8 +39,8 @@ class Files(Options):
             raise PrunelabError(f"data must be the path of a file or folder, not {self.path!r}.")
 
     def tables(self) -> list[Table]:
-        from prunelab.data.assemble import assemble
-        from prunelab.data.formats import read_sheet, unpacked
+        from prunelab.data.readers.assemble import assemble
+        from prunelab.data.readers.formats import read_sheet, unpacked
 
         path = Path(os.path.expanduser(self.path))  # noqa: PTH111 (Path fails on ~$book.xlsx)
         target = None if self.target is None else str(self.target)
@@ -61,8 +61,8 @@ def from_frame(
     name: str, frame: pd.DataFrame, target: object = None, read: ReadOptions | None = None
 ) -> Table:
     """Number dtypes are numeric and all others nominal. The checks are those of a file."""
-    from prunelab.data.assemble import assemble
-    from prunelab.data.frames import read_frame
+    from prunelab.data.readers.assemble import assemble
+    from prunelab.data.readers.frames import read_frame
 
     target = None if target is None else str(target)
     return assemble(name, read_frame(name, frame), target, read or ReadOptions())
@@ -76,8 +76,8 @@ def _not_found(path: Path) -> PrunelabError:
 
 
 def _read_folder(folder: Path, target: str | None, read: ReadOptions) -> list[Table]:
-    from prunelab.data.assemble import assemble, check_named_columns
-    from prunelab.data.formats import read_sheet, unpacked
+    from prunelab.data.readers.assemble import assemble, check_named_columns
+    from prunelab.data.readers.formats import read_sheet, unpacked
 
     paths, skipped = _list_folder(folder)
     stems = Counter(unpacked(path).stem.casefold() for path in paths)
@@ -105,7 +105,7 @@ def _read_folder(folder: Path, target: str | None, read: ReadOptions) -> list[Ta
 
 def _list_folder(folder: Path) -> tuple[list[Path], list[str]]:
     """The data files, and the names of the visible others."""
-    from prunelab.data.formats import SUFFIXES, suffix
+    from prunelab.data.readers.formats import SUFFIXES, suffix
 
     visible = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
     data = [

@@ -1,0 +1,2 @@
+# @package discretizer.label_change
+_target_: prunelab.discretizers.LabelChange

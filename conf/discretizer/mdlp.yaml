@@ -1,0 +1,3 @@
+# @package discretizer.mdlp
+_target_: prunelab.discretizers.Mdlp
+split: intervals  # intervals or threshold

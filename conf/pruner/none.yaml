@@ -1,0 +1,2 @@
+# @package pruner.none
+_target_: prunelab.pruners.Unpruned

@@ -1,0 +1,2 @@
+# @package pruner.pessimistic
+_target_: prunelab.pruners.Pessimistic

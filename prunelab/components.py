@@ -1,0 +1,63 @@
+"""Components by their config names. The YAML files in conf/ are the only list of them."""
+
+from collections.abc import Mapping
+from dataclasses import MISSING, fields, is_dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import yaml
+
+from prunelab.criteria import Criterion
+from prunelab.discretizers import Discretizer
+from prunelab.errors import PrunelabError, unknown
+from prunelab.pruners import Pruner
+
+CONF = Path(str(files("prunelab_conf")))
+BASES: dict[str, type] = {"discretizer": Discretizer, "criterion": Criterion, "pruner": Pruner}
+
+
+def built_in(group: str) -> dict[str, Path]:
+    return {path.stem: path for path in sorted((CONF / group).glob("*.yaml"))}
+
+
+def construct(kind: type, options: Any, where: str) -> Any:
+    """`kind(**options)`, with errors that name each option as the user types it."""
+    if not isinstance(options, Mapping):
+        raise PrunelabError(f"{where} takes options, as in {where}.NAME=VALUE, not {options!r}.")
+    if not is_dataclass(kind):
+        raise PrunelabError(f"{where}: {kind.__name__} must be a frozen dataclass.")
+    names = [field.name for field in fields(kind)]
+    for key in options:
+        if key not in names:
+            raise unknown(f"option of {where}", key, names)
+    for field in fields(kind):
+        if field.name not in options and field.default is field.default_factory is MISSING:
+            raise PrunelabError(f"{where}.{field.name} needs a value.")
+    try:
+        return kind(**options)
+    except PrunelabError as error:
+        named = str(error).startswith(f"{where}.")
+        raise (error if named else PrunelabError(f"{where}: {error}")) from None
+
+
+def component(group: str, given: Any) -> Any:
+    """A discretizer, criterion or pruner, given as an object or by a built-in name."""
+    if isinstance(given, str):
+        return _named(group, given)
+    if not isinstance(given, BASES[group]):
+        raise PrunelabError(
+            f"{group} must be a name or an instance of {BASES[group].__name__}, not {given!r}."
+        )
+    return given
+
+
+@cache
+def _named(group: str, name: str) -> Any:
+    paths = built_in(group)
+    if name not in paths:
+        raise unknown(group, name, paths)
+    options = yaml.safe_load(paths[name].read_text(encoding="utf-8"))
+    return construct(resolve_name(options.pop("_target_")), options, f"{group}.{name}")

@@ -1,0 +1,83 @@
+"""Arguments to checked studies. Every fault in a config is found here, before any work."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from prunelab.components import construct
+from prunelab.config import grid
+from prunelab.config.compose import compose
+from prunelab.config.folder import ConfigFolder
+from prunelab.config.overrides import parse
+from prunelab.data.files import Files, ReadOptions
+from prunelab.errors import PrunelabError, unknown
+from prunelab.reporting.options import ReportOptions
+from prunelab.study.design import (
+    FURTHER_METRICS,
+    CrossValidation,
+    Curves,
+    Explain,
+    General,
+    Source,
+    Study,
+)
+
+
+def load_studies(
+    arguments: list[str], config_dir: str | Path | None = None, multirun: bool = False
+) -> list[Study]:
+    """One study, or with `multirun` one for each job, each with its own folder."""
+    folder, jobs = ConfigFolder(config_dir), parse(arguments, multirun)
+    configs = [compose(overrides, folder) for overrides, _ in jobs]
+    if len(jobs) == 1:
+        return [_study(configs[0], folder, "")]
+    studies, taken = [], set()
+    for number, (config, (_, label)) in enumerate(zip(configs, jobs, strict=True)):
+        if config["out"] is None:  # results/NAME already tells the experiments apart
+            label = re.sub(r"(^|,)experiment=[^,]*", "", label).lstrip(",")
+        subfolder = _file_name(label.replace("experiment=", ""))
+        if (place := (config["out"] or config["name"], subfolder.casefold())) in taken:
+            subfolder = f"{subfolder}-{number}"
+        taken.add(place)
+        studies.append(_study(config, folder, subfolder))
+    return studies
+
+
+def _file_name(text: str) -> str:
+    return re.sub(r"[^\w=,+.-]+", "_", text)[-80:].strip(".")
+
+
+def _study(config: dict[str, Any], folder: ConfigFolder, subfolder: str) -> Study:
+    for key in ("name", "out", "data", "target"):  # YAML reads `target: 2024` as a number
+        if isinstance(config[key], int | float):
+            config[key] = str(config[key])
+    general = General(**{key: config[key] for key in General.__dataclass_fields__})
+    report = construct(ReportOptions, config["report"], "report")
+    read = construct(ReadOptions, config["read"], "read")
+    sources = grid.sources(config, folder)
+    if general.data is not None:
+        sources = [Source(Files(general.data, general.target, read))]
+        del config["dataset"]
+
+    metrics = config["metrics"] if isinstance(config["metrics"], list) else [config["metrics"]]
+    for metric in metrics:
+        if metric not in (known := ("accuracy", "balanced_accuracy", *FURTHER_METRICS)):
+            raise unknown("metric", metric, known)
+    out = general.out or Path("results") / (_file_name(general.name) or "default")
+    try:
+        out = Path(out).expanduser() / subfolder
+    except RuntimeError:
+        raise PrunelabError(f"out: there is no home folder for '{out}'.") from None
+    return Study(
+        config=config,
+        general=general,
+        out=out,
+        sources=sources,
+        read=read,
+        methods=grid.methods(config, folder),
+        cv=construct(CrossValidation, config["cv"], "cv"),
+        curves=construct(Curves, config["curves"], "curves"),
+        metrics=[metric for metric in FURTHER_METRICS if metric in (*metrics, report.metric)],
+        report=report,
+        explain=construct(Explain, config["explain"], "explain"),
+    )

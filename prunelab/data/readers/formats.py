@@ -1,0 +1,46 @@
+"""Chooses a file's reader by its name."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from prunelab.data.read_options import ReadOptions
+from prunelab.data.readers.sheet import Sheet
+from prunelab.errors import PrunelabError
+
+_TEXT = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".train", ".test", ".arff")
+_EXCEL = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_PARQUET = (".parquet", ".pq")
+SUFFIXES = _TEXT + _EXCEL + _PARQUET
+
+
+def unpacked(path: Path) -> Path:
+    """The name without .gz."""
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def suffix(path: Path) -> str:
+    return unpacked(path).suffix.lower()
+
+
+def read_sheet(path: Path, target: str | None, read: ReadOptions) -> Sheet:
+    from prunelab.data.readers.arff import read_arff
+    from prunelab.data.readers.delimited import read_delimited
+    from prunelab.data.readers.excel import read_excel
+    from prunelab.data.readers.frames import read_parquet
+    from prunelab.data.readers.text import read_text
+
+    if path.suffix.lower() in _EXCEL:
+        return read_excel(path, target, read)
+    if path.suffix.lower() in _PARQUET:
+        return read_parquet(path)
+    if suffix(path) not in (*_TEXT, ""):
+        raise PrunelabError(
+            f"{path}: this kind of file cannot be read. The name must end in one of "
+            f"{', '.join(SUFFIXES)}; text files may add .gz."
+        )
+    text, notes = read_text(path, read.encoding)
+    if suffix(path) == ".arff":
+        sheet = read_arff(str(path), text)
+    else:
+        sheet = read_delimited(str(path), text, target, read)
+    return replace(sheet, notes=notes + sheet.notes)

@@ -1,0 +1,122 @@
+"""Discretizers: where a numeric column may be cut."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from prunelab import kernels
+from prunelab.kernels.records import GIVEN_CUTS, INTERVALS, LABEL_CHANGES, WIDE_GAPS
+from prunelab.options import Options
+from prunelab.tree.terms import impurity_terms
+
+MAX_BINS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Discretizer(Options):
+    def kind(self) -> int:
+        """How numeric columns are tested: a constant of `kernels.records`."""
+        raise NotImplementedError
+
+    def settings(self) -> dict[str, Any]:
+        """This discretizer's fields of `kernels.records.Settings`."""
+        return {}
+
+
+@dataclass(frozen=True)
+class LabelChange(Discretizer):
+    """Midpoints where the label changes among each node's rows (Fayyad and Irani, 1992)."""
+
+    def kind(self) -> int:
+        return LABEL_CHANGES
+
+
+@dataclass(frozen=True)
+class C45(Discretizer):
+    """Every gap among each node's rows, lowered to a value that occurs (Quinlan, 1993)."""
+
+    min_gap: float = 1e-5
+    lower: bool = True
+
+    def check(self) -> None:
+        self.require(self.min_gap >= 0, "min_gap", "at least 0")
+
+    def kind(self) -> int:
+        return WIDE_GAPS
+
+    def settings(self) -> dict[str, Any]:
+        return {"min_gap": self.min_gap, "lower": self.lower}
+
+
+@dataclass(frozen=True, kw_only=True)
+class TreeCuts(Discretizer):
+    """Cuts made once per tree. Derive from this class to write your own."""
+
+    split: Literal["intervals", "threshold"] = "intervals"
+
+    def cuts(self, values: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """Cuts for one column, from its known values among the growing rows and their classes.
+
+        The values are in no order, and not all equal.
+        """
+        raise NotImplementedError
+
+    def kind(self) -> int:
+        return INTERVALS if self.split == "intervals" else GIVEN_CUTS
+
+
+@dataclass(frozen=True)
+class _Binned(TreeCuts):
+    bins: int = 5
+
+    def check(self) -> None:
+        self.require(2 <= self.bins <= MAX_BINS, "bins", f"from 2 to {MAX_BINS:,}")
+
+
+@dataclass(frozen=True)
+class EqualWidth(_Binned):
+    """Equal parts of the range."""
+
+    def cuts(self, values: np.ndarray, y: np.ndarray) -> np.ndarray:
+        low, high = values.min(), values.max()
+        return low + (high - low) * np.arange(1, self.bins) / self.bins
+
+
+@dataclass(frozen=True)
+class EqualFrequency(_Binned):
+    """Quantiles, interpolated linearly."""
+
+    def cuts(self, values: np.ndarray, y: np.ndarray) -> np.ndarray:
+        places = (len(values) - 1) * np.arange(1, self.bins) / self.bins
+        return np.interp(places, np.arange(len(values)), np.sort(values))
+
+
+@dataclass(frozen=True)
+class LabelChangeIntervals(TreeCuts):
+    """All the label changes of the growing rows at once. It memorises noise."""
+
+    def cuts(self, values: np.ndarray, y: np.ndarray) -> np.ndarray:
+        order = np.argsort(values)
+        values, y = values[order], y[order]
+        starts = np.append(0, np.flatnonzero(values[:-1] < values[1:]) + 1)
+        least, most = np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)
+        same = (least[:-1] == most[1:]) & (most[:-1] == least[1:])
+        return _midpoints(values, starts[1:][~same] - 1)
+
+
+@dataclass(frozen=True)
+class Mdlp(TreeCuts):
+    """Recursive entropy cuts, stopped by minimum description length (Fayyad and Irani, 1993)."""
+
+    def cuts(self, values: np.ndarray, y: np.ndarray) -> np.ndarray:
+        order = np.argsort(values)
+        values, terms = values[order], impurity_terms(len(y), gini=False)
+        accepted = kernels.mdlp.accepted_gaps(values, y[order], y.max() + 1, terms)
+        return _midpoints(values, np.flatnonzero(accepted))
+
+
+def _midpoints(ascending: np.ndarray, before: np.ndarray) -> np.ndarray:
+    low, high = ascending[before], ascending[before + 1]
+    middle = low / 2 + high / 2
+    return np.where(middle < high, middle, low)  # neighbouring doubles have nothing between

@@ -1,0 +1,135 @@
+"""How kernels are compiled: once, for the types in their annotations, into a cache."""
+
+import hashlib
+import sys
+from collections.abc import Callable
+from functools import cache
+from inspect import signature
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import numba
+import numpy as np
+from numba import types
+from numba.core import event
+from numba.cpython.unsafe.numbers import trailing_zeros  # noqa: F401
+from numba.extending import intrinsic
+from platformdirs import user_cache_path
+
+from prunelab.kernels.records import NODE, Settings
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _reads(dtype: Any, dimensions: int = 1, layout: str = "C") -> Any:
+    return types.Array(dtype, dimensions, layout, readonly=True)
+
+
+Array = np.ndarray
+Flags = Annotated[Array, _reads(types.boolean)]
+Ints = Annotated[Array, _reads(types.int64)]
+IntTable = Annotated[Array, _reads(types.int64, 2)]
+Floats = Annotated[Array, _reads(types.float64)]
+FloatTable = Annotated[Array, _reads(types.float64, 2)]
+Values = Annotated[Array, _reads(types.float64, 2, "A")]  # the user's memory order, uncopied
+Column = Annotated[Array, _reads(types.float64, 1, "A")]
+RankTable = Annotated[Array, _reads(types.uint32, 2)]
+SlotTable = Annotated[Array, _reads(types.uint16, 2)]
+Bits = Annotated[Array, _reads(types.uint64)]
+BitTable = Annotated[Array, _reads(types.uint64, 2)]
+Nodes = Annotated[Array, _reads(numba.from_dtype(NODE))]
+RanksOut = Annotated[Array, types.uint32[::1]]
+
+_SCALARS = {
+    int: types.int64,
+    float: types.float64,
+    bool: types.boolean,
+    Settings: numba.typeof(Settings()),
+}
+
+
+@cache
+def _cache_folder() -> str:
+    # Numba notices edits to a kernel's own file only, not to the files that it calls into.
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    base = numba.config.CACHE_DIR or user_cache_path("prunelab")  # type: ignore[attr-defined]
+    return str(Path(base) / f"kernels-{hashlib.sha256(sources).hexdigest()[:16]}")
+
+
+@cache
+def _announce() -> None:
+    print("Compiling the learner. This happens once and is then cached.", file=sys.stderr)
+
+
+class _Announcer(event.Listener):
+    def on_start(self, _: Any) -> None:
+        _announce()
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls."""
+    hints = [parameter.annotation for parameter in signature(function).parameters.values()]
+    arguments = tuple(_SCALARS.get(hint) or hint.__metadata__[0] for hint in hints)
+    jit = numba.njit(arguments, cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    config: Any = numba.config
+    usual, config.CACHE_DIR = config.CACHE_DIR, _cache_folder()
+    try:
+        with event.install_listener("numba:compile", _Announcer()):
+            return jit(function)
+    finally:
+        config.CACHE_DIR = usual
+
+
+def _callee(**options: Any) -> Any:
+    return numba.njit(
+        error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, **options
+    )
+
+
+def inner(function: F) -> F:
+    """For code that only kernels call. It cannot allocate, and so counts no references."""
+    return _callee(_nrt=False, forceinline=True)(function)
+
+
+def outlined(function: F) -> F:
+    """As `inner`, but kept a function of its own: a hot loop then has the registers to itself."""
+    return _callee(_nrt=False)(function)
+
+
+def view(function: F) -> F:
+    """As `inner`, for code that returns part of an array. Numba allows that only when inlined."""
+    return _callee(inline="always")(function)
+
+
+def allocating(function: F) -> F:
+    """For code that only kernels call, and that makes arrays."""
+    return _callee(_nrt=True)(function)
+
+
+@intrinsic
+def popcount(_: Any, word: Any) -> Any:
+    return types.int64(types.uint64), lambda _c, builder, _s, args: builder.ctpop(args[0])
+
+
+@allocating
+def enlarged(array: Array, rows: int) -> Array:
+    """A copy with room for twice `rows` rows."""
+    larger = np.empty((2 * rows,) + array.shape[1:], array.dtype)
+    old, new = array.reshape(-1), larger.reshape(-1)
+    for i in range(len(old)):
+        new[i] = old[i]
+    return larger
+
+
+@inner
+def count_below(ascending: Array, value: float) -> int:
+    """How many items are less than `value`: a binary search without branches."""
+    at, left = 0, len(ascending)
+    while left > 1:
+        half = left >> 1
+        at += half * (ascending[np.uint64(at + half - 1)] < value)
+        left -= half
+    return at + (left == 1 and ascending[at] < value)

@@ -1,0 +1,43 @@
+"""Filling in a node. Growth and subtree raising both make nodes."""
+
+from typing import Any
+
+import numpy as np
+
+from prunelab.kernels.jit import Array, inner
+from prunelab.kernels.records import NOMINAL, TIE
+
+
+@inner
+def majority(weights: Array) -> int:
+    """The first class that ties for the largest weight."""
+    most = 0.0
+    for weight in weights:
+        most = max(most, weight)
+    c = 0
+    while weights[c] < most - TIE:
+        c += 1
+    return c
+
+
+@inner
+def make_leaf(node: Any, parent: int, depth: int, share: float) -> None:
+    node.parent, node.depth, node.share = parent, depth, share
+    node.first, node.count, node.column, node.decrease, node.score = 0, 0, -1, 0.0, 0.0
+
+
+@inner
+def summarise(node: Any, weights: Array) -> None:
+    total = 0.0
+    for weight in weights:
+        total += weight
+    node.label = majority(weights)
+    node.total, node.errors = total, total - weights[node.label]
+
+
+@inner
+def bounds(kind: int, points: Array, code: int) -> tuple[float, float]:
+    """The interval that leads to one branch of a multiway test."""
+    if kind == NOMINAL:
+        return points[code] - 1, points[code]
+    return points[code - 1] if code else -np.inf, points[code] if code < len(points) else np.inf

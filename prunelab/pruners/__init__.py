@@ -1,0 +1,41 @@
+"""The pruners, and what you need to write your own. docs/methods.md defines each one."""
+
+from prunelab.pruners.base import HoldoutPruner, Pruner
+from prunelab.pruners.c45_rules import C45Rules
+from prunelab.pruners.cost_complexity import CostComplexity
+from prunelab.pruners.critical_value import CriticalValue
+from prunelab.pruners.error_based import ErrorBased
+from prunelab.pruners.minimum_error import MinimumError
+from prunelab.pruners.pessimistic import Pessimistic
+from prunelab.pruners.pre import ChiSquare, Pre
+from prunelab.pruners.rep import Rep, RepBottomUp, optimal_pruning
+from prunelab.pruners.rule_post import RulePost
+from prunelab.pruners.shrinkage import Shrinkage
+from prunelab.pruners.unpruned import Unpruned, UnprunedHoldout
+from prunelab.tree.grower import Grower, Stop
+from prunelab.tree.rules import RuleList
+from prunelab.tree.tree import Tree
+
+__all__ = [
+    "C45Rules",
+    "ChiSquare",
+    "CostComplexity",
+    "CriticalValue",
+    "ErrorBased",
+    "Grower",
+    "HoldoutPruner",
+    "MinimumError",
+    "Pessimistic",
+    "Pre",
+    "Pruner",
+    "Rep",
+    "RepBottomUp",
+    "RuleList",
+    "RulePost",
+    "Shrinkage",
+    "Stop",
+    "Tree",
+    "Unpruned",
+    "UnprunedHoldout",
+    "optimal_pruning",
+]

@@ -1,0 +1,122 @@
+"""C4.5's rule generator (Quinlan, 1993, chapter 5)."""
+
+from dataclasses import dataclass, replace
+from math import inf, lgamma, log
+
+import numpy as np
+
+from prunelab import kernels
+from prunelab.data.dataset import Dataset
+from prunelab.kernels.records import TIE
+from prunelab.pruners.error_based import ConfidencePruner, collapse_useless
+from prunelab.tree.grower import Grower
+from prunelab.tree.rules import RuleList, class_bits
+
+EXHAUSTIVE = 10  # rules of one class, at most
+STARTS = np.linspace(0, 1, 11)  # the shares of a class's rules from which hill climbing starts
+
+
+@dataclass(frozen=True)
+class C45Rules(ConfidencePruner):
+    """Generalise each leaf's rule, then keep the subset that describes each class most briefly."""
+
+    redundancy: float = 0.5  # the weight of the rules' bits against the exceptions'
+
+    def check(self) -> None:
+        super().check()
+        self.require(0 <= self.redundancy < inf, "redundancy", "at least 0")
+
+    def fit(self, grower: Grower) -> RuleList:
+        rows, rules = grower.rows, RuleList.from_tree(collapse_useless(grower.grow()))
+        rules = rules.take(np.flatnonzero(rules.values[:-1].sum(axis=1) >= 1 - TIE))
+        members, index = class_bits(rows), rules.table.index(rows.X)
+        stays, rates = kernels.c45_rules.generalise(
+            rules.conditions, rules.starts, rules.labels, members, len(rows), *index,
+            self.confidence, self.z,
+        )  # fmt: skip
+        rules = rules.keep_conditions(stays)
+        guessing = 1 - np.bincount(rows.y, minlength=rows.n_classes) / len(rows)
+        worthy = np.flatnonzero((np.diff(rules.starts) > 0) & (rates < guessing[rules.labels[:-1]]))
+        worthy = _distinct(rules, worthy)
+        rules = rules.take(worthy[np.argsort(rates[worthy], kind="stable")])
+
+        def covers(numbers: np.ndarray) -> np.ndarray:
+            some = rules.take(numbers)
+            return kernels.coverage.covers(some.conditions, some.starts, *index)
+
+        costs, subsets, unions = _rule_bits(rules, rows), [], []
+        for label in np.unique(rules.labels[:-1]):
+            own = np.flatnonzero(rules.labels[:-1] == label)
+            bits, walks = covers(own), _walks(len(own), grower.rng(f"rules of class {label}"))
+            chosen = kernels.c45_rules.best_subset(
+                bits, costs[own], members[label], len(rows), self.redundancy, *walks
+            )
+            if chosen.any():
+                subsets.append(own[chosen])
+                unions.append((np.bitwise_or.reduce(bits[chosen]), members[label]))
+
+        sequence, uncovered = _class_order(unions, members.shape[1])
+        order = np.concatenate([np.empty(0, np.int64), *(subsets[k] for k in sequence)])
+        final = _with_default(rules.take(order), np.bitwise_count(members & uncovered).sum(axis=1))
+        useful = kernels.c45_rules.useful_rules(covers(order), final.labels, rows.y)
+        return final.take(np.flatnonzero(useful)).compact()
+
+
+def _distinct(rules: RuleList, among: np.ndarray) -> np.ndarray:
+    """The first of each set of rules with the same class and conditions."""
+    ids = rules.table.bounds[2][rules.conditions]
+    keys, starts = (ids[:, 0] << 32 | ids[:, 1]).tolist(), rules.starts.tolist()
+    first: dict[tuple[int, frozenset[int]], int] = {}
+    for rule in among.tolist():
+        first.setdefault(
+            (rules.labels[rule], frozenset(keys[starts[rule] : starts[rule + 1]])), rule
+        )
+    return np.array(list(first.values()), dtype=np.int64)
+
+
+def _entropy(weights: np.ndarray) -> float:
+    shares = weights[weights > 0] / weights.sum()
+    return float(-(shares * np.log2(shares)).sum())
+
+
+def _rule_bits(rules: RuleList, rows: Dataset) -> np.ndarray:
+    (ranking, places), value_bits = rows.ranked, np.zeros(rows.X.shape[1])
+    for j, nominal in enumerate(rows.schema.nominal):
+        counts = np.bincount(ranking.ranks[j][places])[: len(ranking.distinct(j))]
+        if counts.any():
+            value_bits[j] = _entropy(counts) if nominal else 1 + np.log2(np.sum(counts > 0)) / 2
+    bits = value_bits[rules.table.columns[rules.conditions]] + _entropy(value_bits)
+    lengths = np.diff(rules.starts)
+    orderings = np.array([lgamma(length + 1) / log(2) for length in lengths])
+    return np.diff(np.append(0, np.cumsum(bits))[rules.starts]) + np.log2(lengths) - orderings
+
+
+def _walks(n_rules: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """The `flips` and `n_forced` of `kernels.c45_rules.best_subset`."""
+    if n_rules <= EXHAUSTIVE:
+        steps = np.arange(1, 2**n_rules)  # a Gray code meets every subset, one switch apart
+        return np.bitwise_count((steps & -steps) - 1).astype(np.int64)[None], steps[-1:]
+    flips = rng.permuted(np.tile(np.arange(n_rules), (len(STARTS), 1)), axis=1)
+    return flips, (STARTS * (n_rules - 1)).astype(np.int64)
+
+
+def _class_order(
+    unions: list[tuple[np.ndarray, np.ndarray]], n_words: int
+) -> tuple[list[int], np.ndarray]:
+    """Take next the class with the fewest false positives among the rows still uncovered."""
+    uncovered = np.full(n_words, ~np.uint64(0))
+    wrong = np.array([covered & ~members for covered, members in unions])
+    waiting, sequence = list(range(len(unions))), []
+    while waiting:
+        false_positives = np.bitwise_count(wrong[waiting] & uncovered).sum(axis=1)
+        sequence.append(waiting.pop(int(np.argmin(false_positives))))
+        uncovered &= ~unions[sequence[-1]][0]
+    return sequence, uncovered
+
+
+def _with_default(rules: RuleList, uncovered: np.ndarray) -> RuleList:
+    """The default predicts from the uncovered rows' classes. With none it stays the root's."""
+    if not uncovered.any():
+        return rules
+    labels = np.append(rules.labels[:-1], np.argmax(uncovered))
+    return replace(rules, labels=labels, values=np.vstack([rules.values[:-1], uncovered]))

@@ -1,0 +1,25 @@
+"""Critical-value pruning (Mingers, 1987)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from prunelab.kernels.records import TIE
+from prunelab.pruners.base import HoldoutPruner
+from prunelab.tree.grower import Grower
+from prunelab.tree.tree import NestedTrees, Tree
+
+
+@dataclass(frozen=True)
+class CriticalValue(HoldoutPruner):
+    """Prune the subtrees whose scores are all under a threshold, chosen on the holdout."""
+
+    def fit(self, grower: Grower) -> Tree:
+        tree = grower.grow(self.holdout)
+        strength = tree.max_below(np.where(tree.is_leaf, -np.inf, tree.nodes["score"]))
+        inner = np.flatnonzero(~tree.is_leaf)
+        inner = inner[np.argsort(-strength[inner])]
+        opens = np.zeros(len(tree))
+        opens[inner] = np.cumsum(np.diff(strength[inner], prepend=np.inf) < -TIE)
+        candidates = NestedTrees(tree, opens, int(opens.max()) + 1)
+        return candidates.at(int(np.argmax(candidates.correct(grower.split(self.holdout)[1]))))

@@ -1,0 +1,55 @@
+"""C4.5's error-based pruning (Quinlan, 1993, chapter 4)."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from prunelab import kernels
+from prunelab.pruners.base import Pruner
+from prunelab.tree.grower import Grower
+from prunelab.tree.tree import Tree
+
+
+@dataclass(frozen=True)
+class ConfidencePruner(Pruner):
+    """A pruner that estimates errors by an upper confidence limit on the training rows."""
+
+    confidence: float = 0.25
+
+    def check(self) -> None:
+        self.require(1e-12 <= self.confidence <= 0.5, "confidence", "above 0 and at most 0.5")
+
+    @property
+    def z(self) -> float:
+        return NormalDist().inv_cdf(1 - self.confidence)
+
+
+@dataclass(frozen=True)
+class ErrorBased(ConfidencePruner):
+    """Children first, replace a subtree by a leaf or by its heaviest branch."""
+
+    raising: bool = True
+    collapse: bool = True
+
+    def fit(self, grower: Grower) -> Tree:
+        tree, rows = grower.grow(), grower.rows
+        if self.collapse:
+            tree = collapse_useless(tree)
+        nodes, weights = kernels.raising.prune(
+            tree.nodes, rows.X, rows.y, rows.n_classes, *grower.cuts(), self.confidence, self.z,
+            bool(self.raising),
+        )  # fmt: skip
+        order = np.lexsort((nodes["high"], nodes["parent"]))[np.sum(nodes["parent"] == -2) :]
+        place = np.empty(len(nodes), np.int64)
+        place[order] = np.arange(len(order))
+        nodes = nodes[order]
+        parents = nodes["parent"][1:] = place[nodes["parent"][1:]]
+        nodes["count"] = np.bincount(parents, minlength=len(nodes))
+        nodes["first"][parents[::-1]] = np.arange(len(parents), 0, -1)
+        return Tree(tree.schema, nodes, weights[order])
+
+
+def collapse_useless(tree: Tree) -> Tree:
+    """Make a leaf of each subtree that makes no fewer training errors than its root alone."""
+    return tree.collapse(tree.sum_leaves(tree.errors) >= tree.errors - 1e-3)

@@ -1,0 +1,38 @@
+"""Pre-pruning. Growth really stops, so the fitting time is honest."""
+
+from dataclasses import dataclass
+from math import inf
+
+from prunelab.pruners.base import Pruner
+from prunelab.tree.grower import Grower, Stop
+from prunelab.tree.tree import Tree
+
+
+@dataclass(frozen=True)
+class Pre(Pruner):
+    """Stop at a small node, a weak test or a depth."""
+
+    min_fraction: float = 0.05
+    min_gain: float = 0.01
+    max_depth: int | None = None
+
+    def check(self) -> None:
+        self.require(0 <= self.min_fraction <= 1, "min_fraction", "from 0 to 1")
+        self.require(self.max_depth is None or self.max_depth >= 0, "max_depth", "at least 0")
+
+    def fit(self, grower: Grower) -> Tree:
+        max_depth = inf if self.max_depth is None else self.max_depth
+        return grower.grow(stop=Stop(self.min_fraction, self.min_gain, max_depth))
+
+
+@dataclass(frozen=True)
+class ChiSquare(Pruner):
+    """Stop unless branch and class are dependent by Pearson's test (Quinlan, 1986)."""
+
+    alpha: float = 0.01
+
+    def check(self) -> None:
+        self.require(0 < self.alpha <= 1, "alpha", "above 0 and at most 1")
+
+    def fit(self, grower: Grower) -> Tree:
+        return grower.grow(stop=Stop(alpha=self.alpha))

@@ -1,0 +1,88 @@
+"""Rule post-pruning (Mitchell, 1997, section 3.7.1.2)."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from prunelab import kernels
+from prunelab.data.dataset import Dataset
+from prunelab.pruners.base import HoldoutPruner
+from prunelab.tree.grower import Grower
+from prunelab.tree.rules import RuleList, class_bits, leaves_in_preorder
+from prunelab.tree.tree import Tree
+
+
+@dataclass(frozen=True)
+class RulePost(HoldoutPruner):
+    """Read the tree as rules, drop the conditions that do not help, and sort by accuracy."""
+
+    accept: Literal["rule", "list", "both"] = "both"
+    estimate: Literal["observed", "laplace"] = "observed"
+    score_on: Literal["validation", "training"] = "validation"
+
+    def fit(self, grower: Grower) -> RuleList:
+        tree, (growing, validation) = grower.grow(self.holdout), grower.split(self.holdout)
+        training = growing.join(validation)
+        scored = validation if self.score_on == "validation" else training
+        rules, home = RuleList.from_tree(tree), _home(tree, scored)
+
+        prior = float(self.estimate == "laplace")
+        covered = np.bincount(home + 1, minlength=len(rules) + 1)[1:]
+        right = np.bincount(home + 1, rules.labels[home] == scored.y, len(rules) + 1)[1:]
+        first_merit = np.column_stack(
+            [(right + prior) / np.maximum(covered + 2 * prior, 1), covered]
+        )
+        visits = _list_order(first_merit)[::-1].copy()
+        dropped, merit = kernels.rule_post.simplify(
+            rules.conditions, rules.starts, rules.labels, visits, first_merit, home, scored.y,
+            class_bits(scored), *rules.table.index(scored.X), prior, self.accept != "list",
+            self.accept != "rule",
+        )  # fmt: skip
+
+        ordered = rules.keep_conditions(dropped < 0).take(_list_order(merit)).compact()
+        used = np.bincount(ordered.first_match(training.X) + 1, minlength=len(rules) + 1)[1:]
+        history = Drops(tree, rules, visits, dropped, first_merit, merit)
+        return replace(ordered.take(np.flatnonzero(used)), history=history)
+
+
+def _list_order(merit: np.ndarray) -> np.ndarray:
+    """By accuracy, then by rows covered, then by leaf order."""
+    return np.lexsort((-merit[:, 1], -merit[:, 0]))
+
+
+def _home(tree: Tree, rows: Dataset) -> np.ndarray:
+    """The one rule of the tree that each row matches, or -1."""
+    leaves, stops = leaves_in_preorder(tree), tree.descend(rows.X)
+    rule_at = np.full(len(tree) + 1, -1)
+    rule_at[leaves] = np.arange(len(leaves))
+    return rule_at[np.maximum(stops, -1)]
+
+
+@dataclass(frozen=True, eq=False)
+class Drops:
+    """The history of a rule list: the tree as `rules`, then a step for each rule shortened."""
+
+    tree: Tree
+    rules: RuleList
+    visits: np.ndarray
+    dropped: np.ndarray  # by condition of `rules`: when it was dropped, or -1
+    first_merit: np.ndarray
+    merit: np.ndarray
+
+    def _lost(self) -> np.ndarray:
+        """The conditions dropped at each visit."""
+        return np.diff(np.append(0, np.cumsum(self.dropped >= 0))[self.rules.starts])[self.visits]
+
+    def sizes(self) -> np.ndarray:
+        lost = self._lost()
+        conditions = len(self.dropped) - np.append(0, np.cumsum(lost[lost > 0]))
+        return np.column_stack(np.broadcast_arrays(np.nan, len(self.rules), conditions))
+
+    def correct(self, rows: Dataset) -> np.ndarray:
+        rules, home = self.rules.keep_conditions(self.dropped < 0), _home(self.tree, rows)
+        change = kernels.rule_post.replay(
+            rules.conditions, rules.starts, rules.labels, self.visits[self._lost() > 0],
+            self.first_merit, self.merit, home, rows.y, *rules.table.index(rows.X),
+        )  # fmt: skip
+        return np.cumsum(np.append(np.sum(rules.labels[home] == rows.y), change))

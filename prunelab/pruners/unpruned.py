@@ -1,0 +1,23 @@
+"""The two controls."""
+
+from dataclasses import dataclass
+
+from prunelab.pruners.base import HoldoutPruner, Pruner
+from prunelab.tree.grower import Grower
+from prunelab.tree.tree import Tree
+
+
+@dataclass(frozen=True)
+class Unpruned(Pruner):
+    """The full tree."""
+
+    def fit(self, grower: Grower) -> Tree:
+        return grower.grow()
+
+
+@dataclass(frozen=True)
+class UnprunedHoldout(HoldoutPruner):
+    """The tree that holdout pruners start from, which shows what the holdout alone costs."""
+
+    def fit(self, grower: Grower) -> Tree:
+        return grower.grow(self.holdout)
