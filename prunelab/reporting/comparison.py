@@ -43,6 +43,7 @@ class Comparison:
     options: ReportOptions
     levels: dict[str, Level]
     baseline: str | None
+    averaged_over: list[str]
     sets: int  # the independent ones
     folds: int  # of all repeats
     sets_needed: int  # with fewer, no pair can be significant
@@ -143,6 +144,7 @@ def compare_in(
         options=options,
         levels=dict(zip(names, levels, strict=True)),
         baseline=baseline,
+        averaged_over=grid.varying_within(levels),
         sets=sets,
         folds=folds,
         sets_needed=needed,

@@ -12,6 +12,7 @@ from prunelab.results import Results
 
 ROWS = ("growing", "validation", "test")
 _FOLD = ["repeat", "fold"]
+_QUARTILES = [0.25, 0.75]
 _MOST_POINTS = 200
 
 
@@ -25,7 +26,7 @@ class Curves:
     folds: int
     methods: dict[str, Level]
     # method, phase, rows, size, mean, and the quartiles over folds as low and high.
-    # The phase is growth, pruning or end. An end also has the least and greatest size.
+    # The phase is growth, pruning or end. An end also has the quartiles of its size.
     points: pd.DataFrame
 
     @property
@@ -134,10 +135,11 @@ def _panel(dataset: str, traces: list[_Trace]) -> Curves:
             paths = {fold: trace.paths.get(fold, p[-1:]) for fold, p in trace.growth.items()}
             frames.append(_summary(trace.method.name, "pruning", paths))
         sizes, accuracy = trace.ends.to_numpy(dtype=float).T
-        low, high = np.quantile(accuracy, [0.25, 0.75])
         end = {"method": trace.method.name, "phase": "end", "rows": "test", "size": sizes.mean()}
-        end |= {"mean": accuracy.mean(), "low": low, "high": high}
-        frames.append(pd.DataFrame([end | {"least_size": min(sizes), "greatest_size": max(sizes)}]))
+        end["mean"] = accuracy.mean()
+        end["low"], end["high"] = np.quantile(accuracy, _QUARTILES)
+        end["size_low"], end["size_high"] = np.quantile(sizes, _QUARTILES)
+        frames.append(pd.DataFrame([end]))
     methods = {trace.method.name: trace.method for trace in traces}
     points = pd.concat(frames, ignore_index=True)
     return Curves(dataset, first.size, first.holdout, len(first.growth), methods, points)
@@ -165,7 +167,14 @@ def _on_common_axis(folds: dict[tuple, np.ndarray]) -> tuple[np.ndarray, np.ndar
 
 def _summary(method: str, phase: str, folds: dict[tuple, np.ndarray]) -> pd.DataFrame:
     sizes, values = _on_common_axis(folds)
-    mean, (low, high) = values.mean(axis=0), np.quantile(values, [0.25, 0.75], axis=0)
+    if phase == "pruning":
+        # Stop at the pruned models. Further left, folds that ended large would lend their
+        # accuracy to sizes that they never had.
+        ends = np.array([points[-1] for points in folds.values()])
+        larger = sizes > ends[:, 0].mean()
+        sizes = np.concatenate([[ends[:, 0].mean()], sizes[larger]])
+        values = np.concatenate([ends[:, None, 1:], values[:, larger]], axis=1)
+    mean, (low, high) = values.mean(axis=0), np.quantile(values, _QUARTILES, axis=0)
     frames = [
         pd.DataFrame({"method": method, "phase": phase, "rows": rows, "size": sizes}).assign(
             mean=mean[:, i], low=low[:, i], high=high[:, i]

@@ -31,7 +31,7 @@ def critical_difference(name: str, comparison: Comparison) -> Picture:
     figure, groups = new_figure(WIDTHS[comparison.options.width], 1), comparison.groups()
     ax = figure.subplots()
     plots.draw_critical_difference(ax, comparison, both_sides=comparison.options.width == "page")
-    figure.set_figheight(0.5 + _LINE * ax.get_ylim()[0])
+    figure.set_figheight(0.5 + _LINE * (ax.get_ylim()[0] + ax.get_xlabel().count("\n")))
     numbers = comparison.ranking[["level", "mean_rank"]].copy()
     for number, group in enumerate(groups, 1):
         numbers[f"bar_{number}"] = numbers["level"].isin(group)
@@ -108,7 +108,7 @@ def tradeoff(name: str, score: Comparison, amount: Comparison) -> Picture:
     )
     caption = (
         f"{_measures([score])} against {amount.measure.name} for each {score.title} on "
-        f"{wording.sample(score)}. {_bars([score, amount])}"
+        f"{wording.sample(score)}{wording.averaged(score)}. {_bars([score, amount])}"
     )
     return Picture(name, caption, numbers.drop(columns="mean_rank"), render(figure))
 
@@ -127,7 +127,7 @@ def profile(result: Profile, ranked: Comparison) -> Picture:
     alpha, sizes = ranked.options.alpha, sorted(set(result.panels.values()), reverse=True)
     caption = (
         f"{wording.sentence_case(wording.listed(m.name for m in result.measures))} against "
-        f"{result.title}, averaged over any other factors. Bands are "
+        f"{result.title}, averaged over any other factors. Shown are "
         f"{', and for a single set '.join(wording.mean_intervals(sets, alpha) for sets in sizes)}."
     )
     if (result.points["x"] == "").any():
@@ -161,7 +161,7 @@ def overfitting(name: str, panels: list[Curves], width: str, setting: str) -> Pi
         f"{panels[0].folds} folds. Black lines replay growth, and a tree that has stopped keeps "
         "its last value; bands hold the middle half of the folds, and are not confidence "
         "intervals. Coloured lines are pruning paths, read from right to left. A marker is a "
-        "method's final test accuracy and mean size, on a bar from its least size to its greatest."
+        "method's final test accuracy and size, on a bar over the middle half of its sizes."
     )
     return Picture(name, caption, numbers, render(figure))
 

@@ -9,6 +9,7 @@ from prunelab.reporting.analysis import Analysis, Compared, Sameness
 from prunelab.reporting.comparison import Comparison
 from prunelab.reporting.curves import Curves
 from prunelab.reporting.grid import Grid
+from prunelab.reporting.measures import Measure
 from prunelab.reporting.names import factor_name
 from prunelab.reporting.optimal import Optimality
 from prunelab.reporting.profiles import Interaction, Profile
@@ -31,7 +32,7 @@ def findings(analysis: Analysis) -> list[str]:
         *(_sameness(same, analysis.grid) for same in analysis.same),
         *(_brief(part.score) for part in others if not analysis.is_swept_data(part)),
         *(_brief(part.score) for part in analysis.combined.values()),
-        *(sentence for sweep in analysis.sweeps for sentence in _sweep(sweep)),
+        *(_sweep(sweep, panel) for sweep in analysis.sweeps for panel in sweep.panels),
         *(_interaction(part, main.score) for part in analysis.interactions),
         _optimality(analysis.optimality, main.score),
         _overfitting([panels[0] for panels in analysis.curves.values()]),
@@ -74,6 +75,7 @@ def _leader(comparison: Comparison) -> str:
     ranking, measure = comparison.ranking, comparison.measure
     best = ranking[ranking["mean_rank"] == ranking["mean_rank"].min()]
     names, basis = listed(map(comparison.label, best["level"])), wording.sample(comparison)
+    basis += wording.averaged(comparison)
     if len(best) > 1:
         return f"{names} tie for first place by {measure.name} on {basis}."
     first = best.iloc[0]
@@ -142,7 +144,7 @@ def _set_by_set(comparison: Comparison) -> Iterator[str]:
         if beaten:
             yield (
                 f"On {dataset}, {comparison.label(best)} leads with "
-                f"{quantity(means[best], measure)}, and is significantly better than "
+                f"{quantity(means[best], measure)}{wording.averaged(comparison)}, and is significantly better than "
                 f"{listed(beaten, most=3)}."
             )
 
@@ -245,8 +247,8 @@ def _as_good_but_smaller(compared: Compared) -> str:
     near = [f for n, f in enumerate(_FRACTIONS, 2) if abs(ratio * n - 1) < 0.05]
     share = f"about {near[0]}" if near else f"{100 * ratio:.2g}% of"
     return (
-        f"{score.label(a)} is as {equal} as {score.label(b)}, at {share} the size: the probability "
-        f"of a difference within {wording.region(score)} is "
+        f"{score.label(a)} is as {equal} as {score.label(b)}, at {share} the size: practical "
+        f"equivalence (within {wording.region(score)}) has a Bayesian probability of "
         f"{wording.probability(score.pair(a, b)['p_equivalent'])}, and the ratio of "
         f"{size.measure.name} is {wording.ratio_with_interval(size.pair(a, b))}."
     )
@@ -260,13 +262,12 @@ def _extremes(comparison: Comparison) -> str:
         f"{quantity(means[n], measure)} for {comparison.label(n)}"
         for n in (means.idxmin(), means.idxmax())
     ]
-    subject = "Size" if measure.kind == "amount" and not measure.unit else measure.name
     mean = (
         " (geometric means over the sets)"
         if measure.kind == "amount" and comparison.sets > 1
         else ""
     )
-    return f"{wording.sentence_case(subject)} ranges from {ends[0]} to {ends[1]}{mean}."
+    return f"{_subject(measure)} ranges from {ends[0]} to {ends[1]}{mean}."
 
 
 def _floored(comparison: Comparison) -> str:
@@ -294,10 +295,10 @@ def _sameness(same: Sameness, grid: Grid) -> str:
     return f"{text}."
 
 
-def _sweep(profile: Profile) -> Iterator[str]:
-    """What each line does from its first value to its last, in the first panel."""
-    panel = next(iter(profile.panels))
+def _sweep(profile: Profile, panel: str) -> str:
+    """The lines that change least and most, from their first value to their last."""
     points = profile.points[(profile.points["panel"] == panel) & (profile.points["x"] != "")]
+    clauses = []
     for measure in profile.measures:
         moves = []
         for name, own in points[points["measure"] == measure.column].groupby("line", sort=False):
@@ -305,13 +306,19 @@ def _sweep(profile: Profile) -> Iterator[str]:
             ends = [f"{quantity(end['mean'], measure)} at {end['x']}" for end in (first, last)]
             text = f"from {ends[0]} to {ends[1]} for {profile.lines[name].label}"
             moves.append((last["mean"] - first["mean"], text))
-        extremes = dict.fromkeys([min(moves)[1], max(moves)[1]])
-        subject = "size" if measure.kind == "amount" and not measure.unit else measure.name
-        yield (
-            f"Across {profile.title} ({panel}), {subject} goes {', and '.join(extremes)}"
-            + ("; the other changes lie between these" if len(moves) > 2 else "")
-            + "."
-        )
+        extremes = " and ".join(dict.fromkeys([min(moves)[1], max(moves)[1]]))
+        clauses.append(f"{_subject(measure)} goes {extremes}.")
+    if points["line"].nunique() > 2:
+        clauses.append("The other methods change by amounts between these.")
+    limits = points["bayes_accuracy"].dropna().unique()
+    if len(limits) == 1:
+        clauses.append(f"The Bayes limit is {100 * limits[0]:.1f}%.")
+    return f"Sweep of {profile.title} ({panel}): {' '.join(clauses)}"
+
+
+def _subject(measure: Measure) -> str:
+    is_size = measure.kind == "amount" and not measure.unit
+    return "Size" if is_size else wording.sentence_case(measure.name)
 
 
 def _interaction(interaction: Interaction, ranked: Comparison) -> str:
@@ -322,14 +329,18 @@ def _interaction(interaction: Interaction, ranked: Comparison) -> str:
     significant = contrasts[contrasts["significant"]]
     if significant.empty:
         return f"No significant interaction of {subject} was found in {ranked.measure.name}."
-    row = significant.loc[significant["mean_difference"].abs().idxmax()]
+    largest = significant.sort_values("mean_difference", key=abs, ascending=False, kind="stable")
+    changes = [
+        f"by {wording.difference(row['mean_difference'], ranked.measure)} for "
+        f"{profile.lines[row['a']].label} at {profile.ticks[row['x_to']]} "
+        f"({wording.p_is(row['p_holm'])})"
+        for _, row in largest.drop_duplicates("a").head(3).iterrows()
+    ]
+    first = contrasts.iloc[0]
     return (
-        f"{wording.sentence_case(subject)} interact. Most of all, from {profile.title} "
-        f"{profile.ticks[row['x_from']]} to {profile.ticks[row['x_to']]}, the "
-        f"{ranked.measure.name} of {profile.lines[row['a']].label} minus that of "
-        f"{profile.lines[row['b']].label} changes by "
-        f"{wording.difference(row['mean_difference'], ranked.measure)} "
-        f"({wording.p_is(row['p_holm'])})."
+        f"{wording.sentence_case(subject)} interact. As {profile.title} moves from "
+        f"{profile.ticks[first['x_from']]}, the {ranked.measure.name} relative to "
+        f"{profile.lines[first['b']].label} changes {listed(changes)}."
     )
 
 
@@ -358,9 +369,10 @@ def _overfitting(panels: list[Curves]) -> str:
         test = curves.growth("test")
         peak, end = test.loc[test["mean"].idxmax()], test.iloc[-1]
         if peak["mean"] - end["mean"] >= 0.005:
+            size = counted(round(peak["size"]), curves.size.removesuffix("s"))
             falls.append(
-                f"from {100 * peak['mean']:.1f}% at {peak['size']:.0f} {curves.size} to "
-                f"{100 * end['mean']:.1f}% on {curves.dataset}"
+                f"from {100 * peak['mean']:.1f}% at {size} to {100 * end['mean']:.1f}% on "
+                f"{curves.dataset}"
             )
     if not falls:
         return ""

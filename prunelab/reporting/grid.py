@@ -10,8 +10,10 @@ import pandas as pd
 
 from prunelab.errors import PrunelabError, unknown
 from prunelab.reporting.measures import MEASURES
-from prunelab.reporting.names import COMPONENTS, factor_name, value_name
+from prunelab.reporting.names import COMPONENTS, factor_name, option_name, value_name
 from prunelab.results import Results
+
+_UNPERTURBED = {"train_size": 1.0}  # the other perturbations are off at 0 or false
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,25 @@ class Grid:
             if (value := self.settings[column][method]) is not None
         )
 
+    def fixed_options(self, kind: str, methods: Sequence[int]) -> list[str]:
+        """The options of a component, or the perturbations, that all these methods share."""
+        entries = {entry["method"]: entry["options"] for entry in self.manifest["methods"]}
+        first, *rest = (entries[self.names[method]][kind] for method in methods)
+        return [
+            f"{option_name(option)} {as_texts([value])[0] or 'none'}"
+            for option, value in first.items()
+            if all(other.get(option) == value for other in rest)
+            and not (kind == "perturb" and value == _UNPERTURBED.get(option, 0))
+        ]
+
+    def varying_within(self, levels: Sequence[Level]) -> list[str]:
+        """The factors that a comparison of these levels averages over."""
+        return [
+            column
+            for column in self.factors
+            if any(len({self.settings[column][m] for m in level.methods}) > 1 for level in levels)
+        ]
+
     def require_crossed(self, columns: Sequence[str], levels: Sequence[Level]) -> None:
         """Averaging over the other factors is fair only if every level meets the same ones."""
         if "method" in columns:
@@ -168,7 +189,7 @@ def as_texts(values: Sequence[Any]) -> list[str | None]:
 
 
 def _as_text(value: Any, digits: str) -> str | None:
-    if pd.isna(value) or value == "":
+    if (pd.api.types.is_scalar(value) and pd.isna(value)) or value == "":
         return None
     if isinstance(value, bool | np.bool_):
         return str(value).lower()

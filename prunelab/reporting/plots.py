@@ -38,9 +38,10 @@ def draw_critical_difference(ax: Axes, comparison: Comparison, both_sides: bool 
         middles, height = row_places([labels[name] for name in side])
         depths |= dict(zip(side, middles + 0.5 + 0.6 * len(groups), strict=True))
         bottom = max(bottom, height + 0.5 + 0.6 * len(groups))
+    first, last = (1, count) if count <= 8 else (int(ranks.min() - 0.01) or 1, np.ceil(ranks.max()))
     for name, rank in ranks.items():
         left, depth = name in on_left, depths[name]
-        edge = 1 - 0.03 * count if left else 1.03 * count
+        edge = first - 0.04 * (last - first) if left else last + 0.04 * (last - first)
         line = {"color": look[name].color, "clip_on": False}
         ax.plot([rank, rank, edge], [0, depth, depth], linewidth=0.8, **line)
         ax.plot(edge, depth, marker=look[name].marker, **line)
@@ -63,12 +64,13 @@ def draw_critical_difference(ax: Axes, comparison: Comparison, both_sides: bool 
         }
         ax.plot(ranks[group], [0.7 + 0.6 * row] * len(group), gid="group", **bar)
     label = "Mean rank"
-    if comparison.test == "nemenyi":
+    if comparison.sets < comparison.sets_needed:
+        label += (" " if both_sides else "\n") + "(too few sets to test)"
+    elif comparison.test == "nemenyi":
         length = statistics.critical_difference(count, comparison.sets, comparison.options.alpha)
         label += f" (CD = {length:.2f})"
-    ax.set(xlim=(1, count), ylim=(bottom, 0), yticks=[])
+    ax.set(xlim=(first, last), ylim=(bottom, 0), yticks=[])
     ax.xaxis.set(major_locator=MaxNLocator("auto", integer=True), ticks_position="top")
-    ax.set_xticks(sorted({1, *(tick for tick in ax.get_xticks() if 1 < tick <= count)}))
     ax.xaxis.set_label_position("top")
     ax.set_xlabel(label)
     for side, spine in ax.spines.items():
@@ -139,7 +141,8 @@ def draw_profile(
     points = profile.points[profile.points["measure"] == shown.column]
     points = points[points["panel"] == (panel or next(iter(profile.panels)))].set_index("x")
     scale, places = wording.scale(shown), _place_ticks(ax, profile)
-    for name, look in looks(profile.lines.values()).items():
+    in_a_row = sum(as_number(tick) is None for tick in places) > 1
+    for place, (name, look) in enumerate(looks(profile.lines.values()).items()):
         own = points.loc[points["line"] == name, ["mean", "low", "high"]] * scale
         style = {"color": look.color, "label": plain(profile.lines[name].label, LABEL_WIDTH)}
         if "" in own.index:
@@ -148,7 +151,11 @@ def draw_profile(
             ax.plot(ends, flat, linestyle="dashed", marker=look.marker, fillstyle="none", **style)
         elif len(own):
             x = own.index.map(places)
-            ax.fill_between(x, own["low"], own["high"], color=look.color, alpha=0.13, linewidth=0)
+            if in_a_row:  # nothing lies between named values, so they get bars, side by side
+                x = x + 0.2 * ((place + 0.5) / len(profile.lines) - 0.5)
+                ax.vlines(x, own["low"], own["high"], color=look.color, linewidth=0.7)
+            else:
+                ax.fill_between(x, own["low"], own["high"], color=look.color, alpha=0.13, lw=0)
             ax.plot(x, own["mean"], marker=look.marker, markersize=3.5, **style)
     limit = points["bayes_accuracy"].dropna().groupby("x").first().reindex(list(places)).dropna()
     if len(limit):
@@ -173,7 +180,7 @@ def draw_curves(ax: Axes, curves: Curves) -> None:
             own = paths[(paths["method"] == name) & (paths["rows"] == rows)]
             _draw_steps(ax, own, rows, color=look.color)
         end = ends.loc[name]
-        span = [end["least_size"], end["greatest_size"]], [100 * end["mean"]] * 2
+        span = [end["size_low"], end["size_high"]], [100 * end["mean"]] * 2
         ax.plot(*span, color=look.color, linewidth=3, alpha=0.3, solid_capstyle="butt")
         label = plain(curves.methods[name].label, LABEL_WIDTH)
         mark: _Style = {"markersize": 6, "zorder": 4}
@@ -243,8 +250,8 @@ def _place_ticks(ax: Axes, profile: Profile) -> dict[str, float]:
             ax.set_xscale("log")
             spread = np.log(numbers)
     else:
-        ax.margins(x=0.35 / len(places))
-    letters = 15 * _inches(ax) * (spread - spread[0]) / np.ptp(spread)
+        ax.margins(x=0.25 / len(places))
+    letters = 17 * _inches(ax) * (spread - spread[0]) / np.ptp(spread)
     labels = list(profile.ticks.values())
     if np.isnan(numbers).sum() > 1:
         width = int(letters[1] * (1 - 1 / len(places)))

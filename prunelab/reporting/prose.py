@@ -6,7 +6,7 @@ from prunelab.reporting import wording
 from prunelab.reporting.analysis import Analysis
 from prunelab.reporting.findings import too_few_sets
 from prunelab.reporting.grid import Grid
-from prunelab.reporting.names import COMPONENTS, component_name, factor_name
+from prunelab.reporting.names import COMPONENTS, factor_name
 
 
 def methods_paragraph(analysis: Analysis) -> str:
@@ -40,7 +40,7 @@ def methods_paragraph(analysis: Analysis) -> str:
     sentences.append(
         f"Tests were two-sided, {correction}at {wording.alpha_is(score.options.alpha)}. We called "
         f"two methods practically equivalent when the Bayesian {bayes} (Benavoli et al., 2017) "
-        f"gave a difference within {wording.region(score)} a probability of at least "
+        f"gave the region of {wording.region(score)} a probability of at least "
         f"{1 - score.options.alpha:g}."
     )
     if len(grid.factors) > 1:
@@ -66,7 +66,8 @@ def summary(analysis: Analysis) -> str:
     rows[0][-1] = f"Against {_printable(reference)}" if any(row[-1] for row in rows) else ""
     widths = [max(len(row[column]) for row in rows) for column in range(4)]
     lines = [
-        f"{wording.sentence_case(score.title)} by {score.measure.name} on {wording.sample(score)}",
+        f"{wording.sentence_case(score.title)} by {score.measure.name} on {wording.sample(score)}"
+        + wording.averaged(score),
         *(
             "  ".join(["", name.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), verdict])
             for name, *cells, verdict in rows
@@ -83,14 +84,24 @@ def _printable(name: str) -> str:
 
 
 def _design(grid: Grid) -> list[str]:
+    shown = set(range(len(grid.names)))
+    sentences = []
     if grid.manifest["baseline"] in grid.names:
-        first = grid.names.index(grid.manifest["baseline"])
-        return [
-            f"Each method made one change to a baseline ({grid.describe(first, list(COMPONENTS))})."
-        ]
-    parts = []
-    for column in dict.fromkeys([*COMPONENTS, *grid.factors]):
-        values = [level.name for level in grid.levels(column)]
-        names = [component_name(column, v) if column in COMPONENTS else v for v in values]
-        parts.append(f"{factor_name(column)}: {wording.listed(names)}")
-    return [f"The settings were as follows. {wording.sentence_case('; '.join(parts))}."]
+        shown = {grid.names.index(grid.manifest["baseline"])}
+        sentences.append("Each other method changed the following baseline as its name says.")
+    for kind in COMPONENTS:
+        names = []
+        for level in grid.levels(kind):
+            if methods := sorted(shown.intersection(level.methods)):
+                options = ", ".join(grid.fixed_options(kind, methods))
+                names.append(f"{level.label} ({options})" if options else level.label)
+        sentences.append(f"{kind.capitalize()}: {wording.listed(names)}.")
+    if perturbations := grid.fixed_options("perturb", sorted(shown)):
+        sentences.append(f"The data were perturbed with {wording.listed(perturbations)}.")
+    for column in grid.factors:
+        if "." in column:
+            values = wording.listed(level.name for level in grid.levels(column))
+            sentences.append(
+                f"{wording.sentence_case(factor_name(column))} was swept over {values}."
+            )
+    return sentences

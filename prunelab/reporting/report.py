@@ -99,7 +99,8 @@ def _curves(analysis: Analysis) -> Iterator[Picture]:
     for dataset, panels in analysis.curves.items():
         shown = sorted(level.methods[0] for curves in panels for level in curves.methods.values())
         settings = (grid.describe(method, [column]) for column in columns for method in shown)
-        setting = ", ".join(filter(None, dict.fromkeys(settings)))
+        fixed = grid.fixed_options("perturb", shown)
+        setting = ", ".join(filter(None, dict.fromkeys([*settings, *fixed])))
         picture = figures.overfitting(f"curves_{dataset}", panels, analysis.options.width, setting)
         choice = (
             f" This is one of the {len(analysis.curves)} sets, out of {analysis.sets_with_curves}, "

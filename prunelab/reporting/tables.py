@@ -56,7 +56,7 @@ def ranking(name: str, first: Comparison, *others: Comparison) -> Table:
     if first.baseline is None and len(first.pairs):
         caption += f" * Significantly worse than the first ({wording.procedure(first)})."
     else:
-        caption += f" On {wording.sample(first)}."
+        caption += f" On {wording.sample(first)}{wording.averaged(first)}."
     numbers = numbers.drop(columns="mean").reset_index()
     return Table(name, caption, header, [list(row) for row in zip(*columns, strict=True)], numbers)
 
@@ -93,7 +93,8 @@ def per_dataset(name: str, comparison: Comparison) -> Table:
         rows.append([Cell(str(dataset)), *_scores(means, comparison, marked)])
     meaning = "different from the baseline" if comparison.baseline else "worse than the best"
     caption = (
-        f"{wording.heading(comparison.measure)} on each data set, with the best in bold. "
+        f"{wording.heading(comparison.measure)} on each data set{wording.averaged(comparison)}"
+        ", with the best in bold. "
         f"* Significantly {meaning} (corrected resampled t-test with Holm's correction within the "
         f"set, {wording.alpha_is(comparison.options.alpha)}, {comparison.folds} folds)."
     )
@@ -219,8 +220,8 @@ def _equivalence(pair: pd.Series) -> Cell:
 def _equivalence_note(comparison: Comparison) -> str:
     test = "correlated t-test" if comparison.sets == 1 else "signed-rank test"
     return (
-        f"P(≈) is the Bayesian {test}'s probability of a difference within "
-        f"{wording.region(comparison)}. † Practically equivalent."
+        f"P(≈) is the Bayesian {test}'s probability of practical equivalence "
+        f"({wording.region(comparison)}). † Practically equivalent."
     )
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from prunelab.reporting.comparison import Comparison
 from prunelab.reporting.measures import Measure
+from prunelab.reporting.names import option_name
 from prunelab.reporting.statistics import FEW_SETS
 
 _TESTS = {
@@ -107,10 +108,17 @@ def sample(comparison: Comparison) -> str:
     return f"{comparison.sets} data sets{averaged}"
 
 
+def averaged(comparison: Comparison) -> str:
+    factors = listed(dict.fromkeys(map(option_name, comparison.averaged_over)))
+    return f", averaged over {factors}" if factors else ""
+
+
 def procedure(comparison: Comparison, test: str | None = None) -> str:
     """The test, alpha and sample size, for a caption."""
     name = _TESTS[test or comparison.test]
-    return f"{name}, {alpha_is(comparison.options.alpha)}, {sample(comparison)}"
+    return (
+        f"{name}, {alpha_is(comparison.options.alpha)}, {sample(comparison)}{averaged(comparison)}"
+    )
 
 
 def too_few(sets: int, needed: int) -> str:
@@ -138,9 +146,7 @@ def listed(items: Iterable[str], most: int = 0) -> str:
     words = list(items)
     if most and len(words) > most + 1:
         words = [*words[:most], f"{len(words) - most} more"]
-    comma = "; " if any("," in word for word in words) else ", "
-    last = "; and " if comma == "; " else " and "
-    return comma.join(words[:-1]) + last + words[-1] if len(words) > 1 else "".join(words)
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def sentence_case(text: str) -> str:

@@ -38,6 +38,8 @@ def made_up(sets, factors, score=None, folds=3, repeats=1, curves=False, baselin
             points += _curve(rows[-1]) if curves and repeat == 0 else []
     config = {"seed": 0, "cv": {"folds": folds, "repeats": repeats}, "report": report}
     manifest = {"name": "made_up", "question": "Which is best?", "config": config, "notes": []}
+    kinds = ["discretizer", "criterion", "pruner", "perturb"]
+    methods = [method | {"options": {kind: {} for kind in kinds}} for method in methods]
     manifest |= {"versions": {}, "datasets": datasets, "methods": methods, "baseline": baseline}
     manifest["factors"] = [column for column, values in factors.items() if len(values) > 1]
     return Results(manifest, pd.DataFrame(rows), pd.DataFrame(points))

@@ -101,7 +101,7 @@ def test_curves_are_step_functions_that_keep_their_last_value():
     (panel,) = overfitting(replace(results, curves=curves), "set00")
     test = panel.points.query("rows == 'test'").set_index(["phase", "size"])["mean"]
     assert test["growth"].to_dict() == pytest.approx({1: 0.5, 3: 0.6, 5: 0.8})
-    assert test["pruning"].to_dict() == pytest.approx({1: 0.65, 3: 0.8, 5: 0.8})
+    assert test["pruning"].to_dict() == pytest.approx({3: 0.65, 5: 0.8})
     assert test["end"].to_dict() == pytest.approx({2: results.scores["accuracy"].mean()})
 
 

@@ -20,6 +20,7 @@ from prunelab.reporting.comparison import compare, report_options
 from prunelab.reporting.findings import findings
 from prunelab.reporting.latex import to_latex
 from prunelab.reporting.names import COMPONENTS
+from prunelab.reporting.prose import methods_paragraph
 from prunelab.reporting.report import build_report
 from tests.reporting.synthetic import from_means, made_up
 
@@ -153,6 +154,16 @@ def test_an_ablation_is_tested_against_its_baseline_only():
     assert pairs["p_holm"][1] == 2 * 2 / 2**8
     assert "figures/ablation.pdf" in report.files and "tables/ablation.tex" in report.files
     assert "Significantly lowered accuracy: worse (−10.00 points" in report.findings[0]
+
+
+def test_the_methods_paragraph_gives_the_options_that_were_not_swept():
+    results = made_up(1, {"pruner.rep.leaf_label": ["majority", "sample"]})
+    for method in results.manifest["methods"]:
+        method["options"]["pruner"] = {"holdout": 0.25, "leaf_label": method["method"]}
+        method["options"]["perturb"] = {"label_noise": 0.2, "train_size": 1.0, "identifier": False}
+    text = methods_paragraph(analyse(results, report_options(results)))
+    assert "REP (holdout 0.25)." in text and "perturbed with label noise 0.2." in text
+    assert "swept over majority and sample" in text
 
 
 def test_a_single_method_still_gets_its_tables():
