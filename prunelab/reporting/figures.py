@@ -94,7 +94,8 @@ def optimal(name: str, optimality: Optimality, ranked: Comparison) -> Picture:
     caption = (
         f"Each tree against its optimal pruning on {wording.sample(ranked)}, with "
         f"{wording.effect_intervals(ranked)}. Under 1 a method overprunes, and over 1 it "
-        "underprunes; a hollow marker does not differ significantly from 1."
+        "underprunes; a hollow marker does not differ significantly from 1 "
+        f"({wording.holm_procedure(ranked)})."
     )
     return Picture(name, caption, optimality.rows, render(figure))
 

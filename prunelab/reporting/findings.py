@@ -51,6 +51,12 @@ def too_few_sets(comparison: Comparison) -> str:
     )
 
 
+def _name(comparison: Comparison, level: str) -> str:
+    """An ablation's changes are phrases, which need quotes in a sentence."""
+    phrase = comparison.baseline is not None and comparison.columns == ("method",)
+    return f"“{comparison.label(level)}”" if phrase else comparison.label(level)
+
+
 def _comparison(compared: Compared) -> str:
     score = compared.score
     if len(score.levels) == 1:
@@ -74,7 +80,10 @@ def _comparison(compared: Compared) -> str:
 def _leader(comparison: Comparison) -> str:
     ranking, measure = comparison.ranking, comparison.measure
     best = ranking[ranking["mean_rank"] == ranking["mean_rank"].min()]
-    names, basis = listed(map(comparison.label, best["level"])), wording.sample(comparison)
+    names, basis = (
+        listed(_name(comparison, name) for name in best["level"]),
+        wording.sample(comparison),
+    )
     basis += wording.averaged(comparison)
     if len(best) > 1:
         return f"{names} tie for first place by {measure.name} on {basis}."
@@ -106,12 +115,12 @@ def _against_the_rest(comparison: Comparison) -> str:
     sentences: list[str] = []
     for verdict, phrase in phrases.items():
         named = [
-            f"{comparison.label(pair['b'])} ({_effect(pair, comparison)})"
+            f"{_name(comparison, pair['b'])} ({_effect(pair, comparison)})"
             for pair in pairs
             if pair["verdict"] == verdict
         ]
         if named:
-            subject = "It" if sentences else comparison.label(best)
+            subject = "It" if sentences else _name(comparison, best)
             sentences.append(f"{subject} {phrase} {listed(named, most=3)}.")
     if comparison.sets < comparison.sets_needed:
         sentences.append(_within_sets(comparison))
@@ -140,12 +149,14 @@ def _set_by_set(comparison: Comparison) -> Iterator[str]:
             if best in (test["a"], test["b"]):
                 other = test["b"] if test["a"] == best else test["a"]
                 lead = wording.difference(means[best] - means[other], measure)
-                beaten.append(f"{comparison.label(other)} ({lead}, {wording.p_is(test['p_holm'])})")
+                beaten.append(
+                    f"{_name(comparison, other)} ({lead}, {wording.p_is(test['p_holm'])})"
+                )
         if beaten:
             yield (
-                f"On {dataset}, {comparison.label(best)} leads with "
-                f"{quantity(means[best], measure)}{wording.averaged(comparison)}, and is significantly better than "
-                f"{listed(beaten, most=3)}."
+                f"On {dataset}, {_name(comparison, best)} leads with "
+                f"{quantity(means[best], measure)}{wording.averaged(comparison)}, and is "
+                f"significantly better than {listed(beaten, most=3)}."
             )
 
 
@@ -165,6 +176,14 @@ def _brief(comparison: Comparison) -> str:
     if comparison.baseline is not None:
         differ = int(comparison.pairs["significant"].sum())
         text = f"{differ} of {len(comparison.pairs)} values differ significantly from the first."
+    elif len(comparison.levels) > 6 and comparison.sets >= comparison.sets_needed:
+        best, *rest = comparison.ranking["level"]
+        verdicts = [comparison.pair(best, name)["verdict"] for name in rest]
+        text = (
+            f"{_leader(comparison)} It is significantly better than {verdicts.count('a better')} "
+            f"of the other {len(rest)}, and practically equivalent to "
+            f"{verdicts.count('equivalent')} more."
+        )
     else:
         text = f"{_leader(comparison)} {_against_the_rest(comparison)}"
     if comparison.sets < comparison.sets_needed:
@@ -175,16 +194,16 @@ def _brief(comparison: Comparison) -> str:
 def _changes(compared: Compared) -> str:
     first = compared.score
     sentences = [
-        f"The baseline, {first.label(str(first.baseline))}, has "
+        f"{_name(first, str(first.baseline))} has "
         + listed(_baseline_value(part) for part in compared)
-        + f" on {wording.sample(first)}."
+        + f" on {wording.sample(first)}, and the others are compared with it."
     ]
     for part in compared:
         pairs = part.pairs.sort_values("mean_difference", key=abs, ascending=False, kind="stable")
         for rising, verb in [(True, "raised"), (False, "lowered")]:
             verdict = "a better" if rising == part.measure.higher_is_better else "b better"
             named = [
-                f"{part.label(pair['a'])} ({_change(pair, part)})"
+                f"{_name(part, pair['a'])} ({_change(pair, part)})"
                 for _, pair in pairs[pairs["verdict"] == verdict].iterrows()
             ]
             if named:
@@ -196,7 +215,7 @@ def _changes(compared: Compared) -> str:
     if len(alike):
         sentences.append(
             f"Practically equivalent to the baseline in {first.measure.name} (within "
-            f"{wording.region(first)}): {listed(map(first.label, alike), most=8)}."
+            f"{wording.region(first)}): {listed((_name(first, name) for name in alike), most=8)}."
         )
     if first.sets < first.sets_needed:
         sentences.append(_within_sets(first))
@@ -247,7 +266,7 @@ def _as_good_but_smaller(compared: Compared) -> str:
     near = [f for n, f in enumerate(_FRACTIONS, 2) if abs(ratio * n - 1) < 0.05]
     share = f"about {near[0]}" if near else f"{100 * ratio:.2g}% of"
     return (
-        f"{score.label(a)} is as {equal} as {score.label(b)}, at {share} the size: practical "
+        f"{_name(score, a)} is as {equal} as {_name(score, b)}, at {share} the size: practical "
         f"equivalence (within {wording.region(score)}) has a Bayesian probability of "
         f"{wording.probability(score.pair(a, b)['p_equivalent'])}, and the ratio of "
         f"{size.measure.name} is {wording.ratio_with_interval(size.pair(a, b))}."
@@ -259,7 +278,7 @@ def _extremes(comparison: Comparison) -> str:
     if means.nunique() == 1:
         return ""
     ends = [
-        f"{quantity(means[n], measure)} for {comparison.label(n)}"
+        f"{quantity(means[n], measure)} for {_name(comparison, n)}"
         for n in (means.idxmin(), means.idxmax())
     ]
     mean = (
@@ -284,9 +303,9 @@ def _floored(comparison: Comparison) -> str:
 def _sameness(same: Sameness, grid: Grid) -> str:
     comparison = same.comparison
     where = "" if same.sets == grid.sets else f" on {listed(same.sets, most=5)}"
+    names = listed((_name(comparison, name) for name in same.levels), most=6)
     text = (
-        f"{wording.sentence_case(comparison.title)}: "
-        f"{listed(map(comparison.label, same.levels), most=6)} are the same{where}, with identical "
+        f"{wording.sentence_case(comparison.title)}: {names} are the same{where}, with identical "
         "scores and sizes on every fold"
     )
     nominal = all(grid.about(name)["numeric"] == 0 for name in same.sets)
@@ -296,20 +315,25 @@ def _sameness(same: Sameness, grid: Grid) -> str:
 
 
 def _sweep(profile: Profile, panel: str) -> str:
-    """The lines that change least and most, from their first value to their last."""
+    """The lines that change least and most, from first value to last by way of a clear peak."""
     points = profile.points[(profile.points["panel"] == panel) & (profile.points["x"] != "")]
     clauses = []
     for measure in profile.measures:
         moves = []
         for name, own in points[points["measure"] == measure.column].groupby("line", sort=False):
             first, last = own.iloc[0], own.iloc[-1]
-            ends = [f"{quantity(end['mean'], measure)} at {end['x']}" for end in (first, last)]
-            text = f"from {ends[0]} to {ends[1]} for {profile.lines[name].label}"
+            peak = own.loc[own["mean"].idxmax()]
+            turns = peak["low"] > max(first["mean"], last["mean"])
+            stops = [first, peak, last] if turns else [first, last]
+            route = " to ".join(
+                f"{quantity(stop['mean'], measure)} at {stop['x']}" for stop in stops
+            )
+            text = f"from {route} for {profile.lines[name].label}"
             moves.append((last["mean"] - first["mean"], text))
         extremes = " and ".join(dict.fromkeys([min(moves)[1], max(moves)[1]]))
         clauses.append(f"{_subject(measure)} goes {extremes}.")
     if points["line"].nunique() > 2:
-        clauses.append("The other methods change by amounts between these.")
+        clauses.append("The others change by amounts between these.")
     limits = points["bayes_accuracy"].dropna().unique()
     if len(limits) == 1:
         clauses.append(f"The Bayes limit is {100 * limits[0]:.1f}%.")

@@ -73,8 +73,9 @@ def _pictures(analysis: Analysis) -> Iterator[Picture]:
             yield figures.effects(f"ablation{ending}", *part)
         elif _has_diagram(analysis, part):
             yield figures.critical_difference(f"critical_difference{ending}", part.score)
-    amount_last = (beside, score) if score.measure.kind == "amount" else (score, beside)
-    yield figures.tradeoff("score_against_size", *amount_last)
+    if score.baseline is None:  # or the forest plot has shown both
+        amount_last = (beside, score) if score.measure.kind == "amount" else (score, beside)
+        yield figures.tradeoff("score_against_size", *amount_last)
     if len(analysis.factors) > 1:
         yield figures.means("main_effects", *zip(*analysis.factors.values(), strict=True))
     swept = [set(sweep.columns) for sweep in analysis.sweeps]

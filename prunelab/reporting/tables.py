@@ -168,7 +168,7 @@ def contrasts(interaction: Interaction, ranked: Comparison) -> Table:
     caption = (
         f"Interaction: how the difference in {ranked.measure.name} between A and {base} changes as "
         f"{profile.title} goes from {start} to each other value, with "
-        f"{wording.effect_intervals(ranked)}. * Significant ({_holm_procedure(ranked)})."
+        f"{wording.effect_intervals(ranked)}. * Significant ({wording.holm_procedure(ranked)})."
     )
     change = wording.difference_heading(ranked.measure).replace("Difference in", "Change in")
     header = ["A", wording.sentence_case(profile.title), change, "Adj. p"]
@@ -189,7 +189,7 @@ def optimal(name: str, optimality: Optimality, ranked: Comparison) -> Table:
     header = ["Method", "Leaves ÷ optimal", "Adj. p", wording.difference_heading(accuracy)]
     caption = (
         f"Each tree against its optimal pruning, with {wording.effect_intervals(ranked)}. "
-        f"* The ratio differs significantly from 1 ({_holm_procedure(ranked)})."
+        f"* The ratio differs significantly from 1 ({wording.holm_procedure(ranked)})."
     )
     return Table(name, caption + _too_few_for(ranked, len(rows)), header, rows, optimality.rows)
 
@@ -222,12 +222,6 @@ def _equivalence_note(comparison: Comparison) -> str:
     return (
         f"P(≈) is the Bayesian {test}'s probability of practical equivalence "
         f"({wording.region(comparison)}). † Practically equivalent."
-    )
-
-
-def _holm_procedure(comparison: Comparison) -> str:
-    return wording.procedure(
-        comparison, "corrected_t_holm" if comparison.sets == 1 else "wilcoxon_holm"
     )
 
 

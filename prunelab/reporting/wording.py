@@ -60,8 +60,8 @@ def with_interval(row: pd.Series, measure: Measure) -> str:
 
 
 def ratio(value: float) -> str:
-    digits = _three_figures(value)
-    return f"{value:.{2 if 0.1 <= value < 10 else digits}f}"
+    digits = 2 if 0.1 <= value < 10 else _three_figures(value)
+    return f"{value:.{3 if 0 < abs(value - 1) < 0.005 else digits}f}"
 
 
 def ratio_with_interval(row: pd.Series) -> str:
@@ -119,6 +119,11 @@ def procedure(comparison: Comparison, test: str | None = None) -> str:
     return (
         f"{name}, {alpha_is(comparison.options.alpha)}, {sample(comparison)}{averaged(comparison)}"
     )
+
+
+def holm_procedure(comparison: Comparison) -> str:
+    """For the tables of effects, to which Nemenyi's test does not apply."""
+    return procedure(comparison, "corrected_t_holm" if comparison.sets == 1 else "wilcoxon_holm")
 
 
 def too_few(sets: int, needed: int) -> str:

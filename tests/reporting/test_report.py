@@ -153,7 +153,7 @@ def test_an_ablation_is_tested_against_its_baseline_only():
     ]
     assert pairs["p_holm"][1] == 2 * 2 / 2**8
     assert "figures/ablation.pdf" in report.files and "tables/ablation.tex" in report.files
-    assert "Significantly lowered accuracy: worse (−10.00 points" in report.findings[0]
+    assert "Significantly lowered accuracy: “worse” (−10.00 points" in report.findings[0]
 
 
 def test_the_methods_paragraph_gives_the_options_that_were_not_swept():
