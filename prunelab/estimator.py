@@ -126,6 +126,14 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
             rows = X
         named = hasattr(X, "columns")
         validate_data(self, X if named else rows, reset=reset, skip_check_array=True)
+        # scikit-learn compares only names that are text.
+        labels = list(X.columns) if named else None
+        if reset:
+            self._column_labels = labels
+        elif labels and self._column_labels and labels != self._column_labels:
+            raise PrunelabError(
+                f"X has the columns {labels}, but had {self._column_labels} in fit."
+            )
         if isinstance(rows, np.ndarray) and rows.dtype.kind not in "iuf":
             return pd.DataFrame(rows, columns=X.columns if named else None).rename(
                 columns=lambda name: name if named else f"x{name}"
@@ -141,6 +149,7 @@ def _check_classes(classes: np.ndarray) -> None:
     """Only the distinct labels are looked at, which is much quicker than all of y."""
     if classes.dtype.kind in "iub" or all(isinstance(label, str) for label in classes):
         return
-    kind = type_of_target(np.array(classes.tolist()), input_name="y", raise_unknown=True)
+    with np.errstate(invalid="ignore"):
+        kind = type_of_target(np.array(classes.tolist()), input_name="y", raise_unknown=True)
     if kind not in ("binary", "multiclass"):
         raise PrunelabError(f"Unknown label type: {kind}. y must hold classes.")

@@ -125,8 +125,10 @@ def _points(j: int, columns: Columns) -> Array:
 
 
 @inner
-def _threshold(j: int, below: int, above: int, columns: Columns, lower: bool) -> float:
-    points = _points(j, columns)
+def _threshold(j: int, stream: Array, columns: Columns, w: Scratch, lower: bool) -> float:
+    """The cut that column `j` offers, in the data's units."""
+    points, last_left = _points(j, columns), w.offers[j].last_left
+    below, above = code(stream[last_left]), code(stream[last_left + 1])
     if columns.kinds[j] == GIVEN_CUTS:
         return points[below]
     middle = (points[below] + points[above]) / 2
@@ -172,7 +174,7 @@ def _add_children(
         w.branch_of_code[code(entry)] = count
         weights[count - 1, label(entry)] += weight[row(entry)]
     if not multiway:
-        cut = _threshold(j, code(stream[last_left]), code(stream[last_left + 1]), columns, lower)
+        cut = _threshold(j, stream, columns, w, lower)
         children[0].low, children[0].high = -np.inf, cut
         children[1].low, children[1].high = cut, np.inf
     w.branch_of_code[columns.n_codes[j]] = MISSING
@@ -239,6 +241,15 @@ def _score_columns(
         )  # fmt: skip
 
 
+@outlined
+def _log_offers(log: Array, span: Array, columns: Columns, w: Scratch, lower: bool) -> None:
+    for j in range(len(w.offers)):
+        log[j] = w.offers[j]
+        log[j].cut = np.nan
+        if log[j].valid and columns.kinds[j] > INTERVALS:
+            log[j].cut = _threshold(j, _stream(j, span, columns, w)[0], columns, w, lower)
+
+
 @allocating
 def _scratch(n_rows: int, n_classes: int, columns: Columns, many_values: bool) -> Scratch:
     n_columns = len(columns.kinds)
@@ -297,8 +308,12 @@ def grow(
     n_classes: int,
     terms: Floats,
     s: Settings,
-) -> tuple[Array, Array]:
-    """Returns the nodes, and their class weights with shape (nodes, classes)."""
+    log_depth: int,
+) -> tuple[Array, Array, Array, Array]:
+    """Returns the nodes, their class weights with shape (nodes, classes), and a log.
+
+    The log is the nodes above `log_depth` that were scored, and each one's offers in turn.
+    """
     n_rows = root_lists.shape[1]
     columns = Columns(slots, places, n_codes, present, kinds, points, point_starts)
     w = _scratch(n_rows, n_classes, columns, s.many_values)
@@ -306,6 +321,7 @@ def grow(
     nodes, weights = np.zeros(256, NODE), np.zeros((256, n_classes))
     stack = np.zeros((64, 3), np.int64)  # node, start, end
     class_list = np.empty(n_classes, np.uint32)
+    logged, log, n_logged = np.empty(0, np.int64), np.empty(0, OFFER), 0
 
     n_root_classes = 0
     for entry in lists[0]:
@@ -332,6 +348,13 @@ def grow(
             span, classes, weights[node], nodes[node].total, n_root_classes, columns, w, terms, s
         )
         j = choose(w.offers, s)
+        if nodes[node].depth < log_depth:
+            if n_logged == len(logged):
+                logged = enlarged(logged, n_logged + 1)
+                log = enlarged(log, len(logged) * len(kinds))
+            logged[n_logged] = node
+            _log_offers(log[n_logged * len(kinds) :], span, columns, w, s.lower)
+            n_logged += 1
         if j < 0 or w.offers[j].decrease <= s.min_gain + TIE:
             continue
 
@@ -387,4 +410,4 @@ def grow(
             fractions = enlarged(fractions, top)
             lists = _widened(lists, end, len(fractions))
         _partition(lists, fractions, start, end, children, n_open, w)
-    return nodes[:n_nodes], weights[:n_nodes]
+    return nodes[:n_nodes], weights[:n_nodes], logged[:n_logged], log[: n_logged * len(kinds)]

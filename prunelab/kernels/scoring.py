@@ -24,10 +24,12 @@ OFFER = np.dtype(
     [
         ("valid", "?"),
         ("averaged", "?"),  # counts toward the mean gain
+        ("eligible", "?"),  # gains enough, against that mean, to compete
         ("last_left", "i8"),  # of a threshold: the stream's last entry that goes left
         ("decrease", "f8"),
         ("gain", "f8"),  # the decrease, less any penalty
         ("score", "f8"),
+        ("cut", "f8"),  # filled in only for `growth.grow`'s log
     ],
     align=True,
 )
@@ -175,7 +177,7 @@ def make_offer(
 ) -> None:
     """Fill `offer[0]` with the column's admissible test of largest impurity decrease."""
     out = offer[0]
-    out.valid = False
+    out.valid = out.eligible = False
     if n_known < 2 or code(stream[0]) == code(stream[n_known - 1]):
         return
     known, class_terms = total, 0.0
@@ -230,7 +232,8 @@ def choose(offers: Array, s: Settings) -> int:
     best, to_beat = -1, s.tie if s.positive_gain else -np.inf
     for j in range(len(offers)):
         offer = offers[j]
-        if offer.valid and offer.gain >= gains / count - s.mean_slack and offer.score > to_beat:
+        offer.eligible = offer.valid and offer.gain >= gains / count - s.mean_slack
+        if offer.eligible and offer.score > to_beat:
             best, to_beat = j, offer.score + s.tie
     return best
 

@@ -21,7 +21,7 @@ def record(grower: Grower, model: Model, test: Dataset) -> np.ndarray:
     """
     if not grower.grown:
         return np.zeros((1, WIDTH), np.int32)
-    tree, holdout = grower.grown[0]
+    tree, holdout, _ = grower.grown[0]
     parts = (*((grower.rows, None) if holdout is None else grower.split(holdout)), test)
     growth = grower.memo.get(("curve", id(tree)), lambda: _points(NestedTrees.growing(tree), parts))
     path = growth[-1:]

@@ -139,7 +139,7 @@ def _score(
     scores = Scores(*metrics, train_accuracy, *model.size, seconds, len(train), len(test))
     curve = curves.record(grower, model, test) if with_curve else None
     if optimal:
-        best = optimal_pruning(grower.grow(grower.grown[0][1] if grower.grown else None), test)
+        best = optimal_pruning(grower.grow(grower.grown[0].holdout if grower.grown else None), test)
         accuracy = np.count_nonzero(best.predict(test.X) == test.y) / len(test)
         scores = scores._replace(optimal_accuracy=accuracy, optimal_leaves=best.size.leaves)
     return scores, curve

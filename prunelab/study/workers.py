@@ -26,6 +26,7 @@ def run_locally(tasks: list[Task], data: list[Dataset], n_jobs: int) -> Generato
         backend="loky",
         return_as="generator_unordered",
         batch_size=1,
+        max_nbytes=None,  # shared memory would outlive a killed run
         pre_dispatch="4*n_jobs",
         initializer=_follow_parent,
         initargs=(os.getpid(),),

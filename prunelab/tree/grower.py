@@ -39,6 +39,12 @@ class Cuts(NamedTuple):
     starts: np.ndarray
 
 
+class Grown(NamedTuple):
+    tree: Tree
+    holdout: float | None
+    stop: Stop
+
+
 class Memo:
     """Work that methods share, and the time that each would have spent alone.
 
@@ -80,7 +86,7 @@ class Grower:
     ) -> None:
         self.rows, self.discretizer, self.criterion, self.seed = rows, discretizer, criterion, seed
         self.memo = memo or Memo()
-        self.grown: list[tuple[Tree, float | None]] = []  # every answer of `grow`, with its holdout
+        self.grown: list[Grown] = []  # every answer of `grow`
         self._validation = validation
 
     def rng(self, purpose: str) -> np.random.Generator:
@@ -97,9 +103,19 @@ class Grower:
         """The tree grown on all training rows, or on all but the holdout."""
         rows, stop = self._growing(holdout), stop or Stop()
         key = "grow", id(rows), self.criterion, stop
-        tree = self.memo.get(key, lambda: self._grow(rows, stop))
-        self.grown.append((tree, holdout))
+        tree = self.memo.get(key, lambda: Tree(rows.schema, *self._grow(rows, stop)[:2]))
+        self.grown.append(Grown(tree, holdout, stop))
         return tree
+
+    def offers(
+        self, holdout: float | None, stop: Stop | None, depth: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The nodes above `depth` that were scored, and each column's best test at each.
+
+        The tests have shape (nodes, columns), and the fields of `kernels.scoring.OFFER`.
+        """
+        nodes, offers = self._grow(self._growing(holdout), stop or Stop(), depth)[2:]
+        return nodes, offers.reshape(len(nodes), self.rows.X.shape[1])
 
     def cuts(self, holdout: float | None = None) -> Cuts:
         return self._layout(self._growing(holdout))[0]
@@ -116,8 +132,8 @@ class Grower:
         held = hold_out(self.rows.y, holdout, self.rng("holdout"))
         if not held.any():
             raise PrunelabError(
-                f"A holdout of {holdout:.3g} of {len(held)} training rows holds no row, since "
-                "every class keeps one to grow on. Raise holdout, or use a pruner without one."
+                f"A holdout of {holdout:.3g} holds no row: there are {len(held)} samples to train "
+                "on, and every class keeps one to grow on. Raise holdout, or use another pruner."
             )
         return self.rows.take(~held), self.rows.take(held)
 
@@ -146,11 +162,10 @@ class Grower:
         # The kernel is compiled for exactly the types of the defaults.
         return Settings(**{k: type(Settings._field_defaults[k])(v) for k, v in given.items()})
 
-    def _grow(self, rows: Dataset, stop: Stop) -> Tree:
+    def _grow(self, rows: Dataset, stop: Stop, log_depth: int = 0) -> tuple[np.ndarray, ...]:
         (cuts, layout), settings = self._layout(rows), self._settings(stop, len(rows))
         terms = impurity_terms(len(rows), settings.gini)
-        nodes, weights = kernels.growth.grow(*layout, *cuts, rows.n_classes, terms, settings)
-        return Tree(rows.schema, nodes, weights)
+        return kernels.growth.grow(*layout, *cuts, rows.n_classes, terms, settings, log_depth)
 
 
 def _make_cuts(rows: Dataset, discretizer: Discretizer) -> Cuts:

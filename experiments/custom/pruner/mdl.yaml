@@ -1,0 +1,3 @@
+# @package pruner.mdl
+_target_: mdl.Mdl
+tree_weight: 1.0
