@@ -1,12 +1,12 @@
 # @package _global_
 question: What happens, step by step, when a tree is grown, pruned and turned into rules?
 defaults:
-  - override /dataset: [heart-c]
+  - override /dataset: [wine]
   - override /discretizer: [label_change]
   - override /criterion: [gain]
   - override /pruner: [rep, rule_post]
 cv:
-  folds: 4
+  folds: 3
   repeats: 1
 report:
   enabled: false

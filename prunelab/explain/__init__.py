@@ -1,0 +1,1 @@
+"""The teaching page, which follows one fit step by step."""

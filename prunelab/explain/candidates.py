@@ -1,0 +1,48 @@
+"""What each column offered at the top nodes of a grown tree."""
+
+import numpy as np
+import pandas as pd
+
+from prunelab.tree.grower import Grower, Grown
+from prunelab.tree.model import number
+
+
+def candidates(grower: Grower, grown: Grown, depth: int) -> pd.DataFrame:
+    """A row per node and column: nodes level by level, and at each the winner, then by score."""
+    tree, schema = grown.tree, grown.tree.schema
+    nodes, offers = grower.offers(grown.holdout, grown.stop, depth)
+    node, column = (
+        np.repeat(nodes, offers.shape[1]),
+        np.tile(np.arange(offers.shape[1]), len(nodes)),
+    )
+    offers = offers.ravel()
+    valid = offers["valid"]
+    frame = pd.DataFrame(
+        {
+            "node": node,
+            "column": np.array(schema.names, dtype=object)[column],
+            "test": [
+                _test(cut, schema.nominal[j]) if ok else ""
+                for cut, j, ok in zip(offers["cut"], column, valid, strict=True)
+            ],
+            # The fields of an offer that is not valid are left over from another node.
+            **{key: np.where(valid, offers[key], np.nan) for key in ("decrease", "gain", "score")},
+            "valid": valid,
+            "eligible": valid & offers["eligible"],
+            "chosen": tree.nodes["column"][node] == column,
+        }
+    )
+    by_merit = -frame["score"].round(9), ~valid, ~frame["chosen"]
+    order = np.lexsort((*by_merit, tree.preorder[node], tree.nodes["depth"][node]))
+    return frame.iloc[order].reset_index(drop=True)
+
+
+def _test(cut: float, nominal: bool) -> str:
+    if nominal:
+        return "a branch per value"
+    return "a branch per interval" if np.isnan(cut) else f"<= {number(cut)}"
+
+
+def impurity(weights: np.ndarray, gini: bool) -> float:
+    shares = weights[weights > 0] / weights.sum()
+    return float(shares @ (1 - shares if gini else np.log2(1 / shares)))

@@ -1,0 +1,60 @@
+"""Rule post-pruning, replayed a condition at a time."""
+
+import numpy as np
+import pandas as pd
+
+from prunelab.data.dataset import Dataset
+from prunelab.explain.coverage import matching
+from prunelab.explain.fits import right
+from prunelab.pruners.rule_post import Drops
+from prunelab.tree.rules import RuleList, leaves_in_preorder
+
+_COUNTS = ("rule_right", "rule_covered", "list_right")
+
+
+def dropped_conditions(history: Drops, rows: Dataset, laplace: bool, most: int) -> pd.DataFrame:
+    """Every drop, in order. Only the first `most` have counts, since each means a new list.
+
+    `rows` are those that the pruner scored on. A rule is known by the leaf that it came from.
+    """
+    rules, dropped = history.rules, history.dropped
+    places = np.argsort(dropped)[np.count_nonzero(dropped < 0) :]
+    owners = np.searchsorted(rules.starts, places, side="right") - 1
+    frame = pd.DataFrame(
+        {
+            "step": np.arange(1, len(places) + 1),
+            "leaf": leaves_in_preorder(history.tree)[owners],
+            "dropped": [rules.condition(place) for place in places],
+        }
+    )
+    merit, kept, records = history.first_merit.copy(), np.ones(len(dropped), bool), []
+
+    def counts(rule: int) -> tuple[int, int, int]:
+        now = rules.keep_conditions(kept)
+        covered = matching(now, rule, rows.X)
+        hits = int(np.count_nonzero(rows.y[covered] == now.labels[rule]))
+        merit[rule] = (hits + laplace) / max(len(covered) + 2 * laplace, 1), len(covered)
+        return hits, len(covered), right(now.take(_by_merit(merit)).compact(), rows)
+
+    for place, rule in zip(places[:most], owners[:most], strict=True):
+        before = counts(rule)
+        kept[place] = False
+        records.append((_text(rules.keep_conditions(kept), rule), *before, *counts(rule)))
+    names = [f"{count}_{when}" for when in ("before", "after") for count in _COUNTS]
+    replayed = pd.DataFrame(records, columns=["rule_after", *names])
+    return frame.join(replayed.astype(dict.fromkeys(names, "Int64"))).assign(rows=len(rows))
+
+
+def source_leaves(history: Drops, training: Dataset) -> np.ndarray:
+    """The leaf that each rule of the final list came from."""
+    order = _by_merit(history.merit)
+    first = history.rules.keep_conditions(history.dropped < 0).take(order).first_match(training.X)
+    return leaves_in_preorder(history.tree)[order[np.unique(first[first >= 0])]]
+
+
+def _by_merit(merit: np.ndarray) -> np.ndarray:
+    return np.lexsort((-merit[:, 1], -merit[:, 0]))
+
+
+def _text(rules: RuleList, rule: int) -> str:
+    return f"IF {rules.premise(rule)} THEN {rules.schema.classes[rules.labels[rule]]}"

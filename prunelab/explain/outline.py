@@ -1,0 +1,124 @@
+"""The part of a tree that fits in a drawing: its boxes, their text and their rows."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from prunelab.data.dataset import Schema
+from prunelab.tree.tree import Tree
+
+MAX_ROWS = 36
+MAX_BRANCHES = 8
+MAX_NAME = 40  # characters
+
+Kind = Literal["test", "leaf", "pruned", "removed", "more"]
+
+
+@dataclass
+class Box:
+    node: int  # -1 where it stands for several branches
+    level: int
+    kind: Kind
+    lines: list[str]
+    hidden: int = 0  # the nodes that it stands for, besides its own
+    children: list["Box"] = field(default_factory=list)
+    row: float = 0.0
+
+
+def outline(
+    tree: Tree, depth: int, pruned: Tree | None = None, places: np.ndarray | None = None
+) -> list[Box]:
+    """The boxes, root first. `places` gives each node's number in `pruned`, or -1."""
+    if pruned is None or places is None:
+        pruned, places = tree, np.arange(len(tree))
+    schema = _shortened(tree.schema)
+    tree, pruned = replace(tree, schema=schema), replace(pruned, schema=schema)
+    kept = places >= 0
+    sizes = _subtree_sums(tree, np.column_stack([np.ones(len(tree)), kept]).astype(np.int64))
+    branches = _branches(tree, depth)
+
+    def not_drawn(nodes: np.ndarray, remain: bool) -> tuple[int, list[str]]:
+        total, left = sizes[nodes].sum(axis=0)
+        lost = [f"{total - left:,} of them pruned"] if remain and left < total else []
+        return int(total), [f"+ {total:,} nodes not drawn", *lost]
+
+    def box(node: int, level: int) -> Box:
+        kind: Kind = "leaf" if tree.is_leaf[node] else "test"
+        if not kept[node]:
+            kind = "removed"
+        elif kind == "test" and pruned.is_leaf[places[node]]:
+            kind = "pruned"
+        outcome = pruned.outcome(places[node]) if kept[node] else tree.outcome(node)
+        lines = [tree.condition(node) if node else "all growing rows", f"#{node}: {outcome}"]
+        made = Box(node, level, kind, lines)
+        shown = branches.get(node, np.empty(0, np.int64))
+        made.children = [box(int(child), level + 1) for child in shown]
+        others = np.setdiff1d(_children(tree, node), shown)
+        if len(others):
+            hidden, note = not_drawn(others, kind == "test")
+            if made.children:
+                lines = [f"{len(others):,} smaller branches", *note]
+                made.children.append(Box(-1, level + 1, "more", lines, hidden))
+            else:
+                made.hidden, made.lines = hidden, lines + note
+        return made
+
+    boxes: list[Box] = []
+    _place(box(0, 0), 0, boxes)
+    return boxes
+
+
+def _children(tree: Tree, node: int) -> np.ndarray:
+    return tree.nodes["first"][node] + np.arange(tree.nodes["count"][node])
+
+
+def _branches(tree: Tree, depth: int) -> dict[int, np.ndarray]:
+    """The children to draw. Levels open in turn, heaviest node first, while there is room."""
+    totals, rows, level, branches = tree.totals, 1, [0], {}
+    for _ in range(depth):
+        following: list[int] = []
+        for node in sorted(level, key=lambda node: -totals[node]):
+            children = _children(tree, node)
+            added = min(len(children), MAX_BRANCHES) - 1
+            if added < 0 or rows + added > MAX_ROWS:
+                continue
+            if len(children) > MAX_BRANCHES:  # one row is for the count of the others
+                children = np.sort(children[np.argsort(-totals[children], kind="stable")[:added]])
+            branches[node], rows = children, rows + added
+            following += children.tolist()
+        level = following
+    return branches
+
+
+def _place(box: Box, row: int, boxes: list[Box]) -> int:
+    """Give each end a row of its own, and centre the others. Returns the next free row."""
+    boxes.append(box)
+    if not box.children:
+        box.row = row
+        return row + 1
+    for child in box.children:
+        row = _place(child, row, boxes)
+    box.row = (box.children[0].row + box.children[-1].row) / 2
+    return row
+
+
+def _subtree_sums(tree: Tree, values: np.ndarray) -> np.ndarray:
+    parents = tree.nodes["parent"]
+    for node in range(len(tree) - 1, 0, -1):
+        values[parents[node]] += values[node]
+    return values
+
+
+def _shortened(schema: Schema) -> Schema:
+    """Names are cut, rather than whole conditions, so that no number loses a digit."""
+
+    def short(value: Any) -> str:
+        text, half = str(value), MAX_NAME // 2
+        return text if len(text) <= MAX_NAME else f"{text[: half - 1]}…{text[-half:]}"
+
+    return Schema(
+        tuple(map(short, schema.names)),
+        tuple(values and tuple(map(short, values)) for values in schema.categories),
+        np.array(list(map(short, schema.classes)), dtype=object),
+    )

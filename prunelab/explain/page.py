@@ -1,0 +1,180 @@
+"""Gather the steps, drawings and tables of the teaching page."""
+
+import inspect
+import re
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from prunelab.criteria import Gini
+from prunelab.csvfile import to_csv
+from prunelab.explain import collapses, drops, fits
+from prunelab.explain.candidates import candidates, impurity
+from prunelab.explain.coverage import coverage
+from prunelab.explain.drawing import draw
+from prunelab.explain.fits import Fit
+from prunelab.explain.outline import Box, outline
+from prunelab.pruners.rule_post import Drops, RulePost
+from prunelab.reporting.page import _TEMPLATES
+from prunelab.reporting.style import paper_style, render
+from prunelab.study.design import Study
+from prunelab.study.inputs import Input
+from prunelab.tree.grower import Grown, Stop
+from prunelab.tree.rules import RuleList
+from prunelab.tree.tree import Collapses, Tree
+
+# How much of each list the page shows. The CSV files hold the rest.
+NODES, COLUMNS, STEPS, RULES, EXAMPLES = 30, 15, 60, 40, 10
+
+Content = dict[str, Any]
+
+
+class Listing(NamedTuple):
+    rows: list[dict[Any, Any]]
+    total: int
+    file: str
+
+
+class Attachments:
+    """Keeps each table's and drawing's files, and returns what the page shows of it."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
+
+    def table(self, name: str, frame: pd.DataFrame, most: int) -> Listing:
+        file = f"tables/explain_{name}.csv"
+        self.files[file] = to_csv(frame)
+        return Listing(frame.head(most).to_dict("records"), len(frame), file)
+
+    def drawing(self, name: str, boxes: list[Box]) -> Content:
+        with paper_style():
+            images = render(draw(boxes))
+        self.files |= {f"figures/explain_{name}.{kind}": data for kind, data in images.items()}
+        hidden = sum(box.hidden for box in boxes)
+        return {"png": images["png"], "file": f"figures/explain_{name}.pdf", "hidden": hidden}
+
+
+def explain(study: Study, sets: list[Input]) -> dict[str, bytes]:
+    """The page, its figures and its tables, by relative path."""
+    followed, depth, out = fits.follow(study, sets[0].data), study.explain.depth, Attachments()
+    trees: dict[Tree, Content] = {}
+    sections = []
+    for number, fit in enumerate(followed, 1):
+        name = f"{number}_" + re.sub(r"\W", "_", fit.method.names["pruner"], flags=re.ASCII)[:40]
+        growth = None
+        if fit.grown is not None:
+            if fit.grown.tree not in trees:
+                trees[fit.grown.tree] = _growth(fit, fit.grown, len(trees) + 1, depth, out)
+            growth = trees[fit.grown.tree]
+            growth["pruners"].append(fit.pruner)
+        sections.append(_pruning(fit, name, depth, out) | {"growth": growth})
+
+    first = followed[0]
+    template = files(__package__).joinpath("explain.html.j2").read_text(encoding="utf-8")
+    page = _TEMPLATES.from_string(template).render(
+        title=f"One fit on {sets[0].name}, step by step",
+        study=study,
+        data=sets[0],
+        other_sets=len(sets) - 1,
+        other_methods=len(study.methods) - len(followed),
+        first=first,
+        gini=isinstance(first.method.criterion, Gini),
+        settings=first.method.criterion.settings(),
+        trees=list(trees.values()),
+        sections=sections,
+    )
+    return out.files | {"explain.html" if study.report.enabled else "report.html": page.encode()}
+
+
+def _growth(fit: Fit, grown: Grown, number: int, depth: int, out: Attachments) -> Content:
+    tree, name, offers = grown.tree, f"tree{number}", candidates(fit.grower, grown, depth)
+    scored = offers["node"].unique()
+    nodes = []
+    for node in scored[:NODES]:
+        own = offers[offers["node"] == node]
+        nodes.append(
+            {
+                "number": node,
+                "path": collapses.path(tree, node),
+                "outcome": tree.outcome(node),
+                "impurity": impurity(tree.values[node], isinstance(fit.method.criterion, Gini)),
+                "offers": own.head(COLUMNS).to_dict("records"),
+                "columns": len(own),
+                "compared": own["eligible"].any(),
+            }
+        )
+    return {
+        "number": number,
+        "pruners": [],
+        "tree": tree,
+        "parts": fit.parts,
+        "stopped": grown.stop != Stop(),
+        "division": out.table(f"{name}_rows", fits.division(fit), EXAMPLES),
+        "file": out.table(f"{name}_candidates", offers, 0).file,
+        "nodes": nodes,
+        "scored": len(scored),
+        "drawing": out.drawing(name, outline(tree, depth)),
+    }
+
+
+def _pruning(fit: Fit, name: str, depth: int, out: Attachments) -> Content:
+    model, pruner = fit.model, fit.method.pruner
+    tree, history = fit.grown and fit.grown.tree, getattr(model, "history", None)
+    about = inspect.cleandoc(type(pruner).__doc__ or "").split("\n\n")[0].replace("`", "")
+    section: Content = {
+        "fit": fit,
+        # A dataclass without a docstring is given its signature for one.
+        "about": "" if about.startswith(f"{type(pruner).__name__}(") else about,
+        "summary": out.table(f"{name}_summary", fits.before_and_after(fit), 2),
+        "unchanged": model is tree,
+    }
+    if isinstance(history, Collapses) and history.tree is tree:
+        part = "validation" if "validation" in fit.parts else "growing"
+        steps = collapses.pruned_nodes(history, fit.parts[part])
+        section["collapses"] = {
+            "part": part,
+            "steps": out.table(f"{name}_steps", steps, STEPS),
+            "relabelled": history.correct(fit.parts[part])[-1]
+            != fits.right(model, fit.parts[part]),
+        }
+    if isinstance(model, RuleList):
+        return section | _rules(fit, model, name, out)
+    if not isinstance(model, Tree):
+        lines = str(model.describe()).splitlines() if hasattr(model, "describe") else []
+        section["text"] = Listing([{"line": line} for line in lines[:STEPS]], len(lines), "")
+    elif model is not tree:
+        places = None if tree is None else collapses.counterparts(tree, model)
+        if tree is None or places is None:
+            section["redrawn"] = out.drawing(name, outline(model, depth))
+        else:
+            section["greyed"] = out.drawing(name, outline(tree, depth, model, places))
+    return section
+
+
+def _rules(fit: Fit, model: RuleList, name: str, out: Attachments) -> Content:
+    found, pruner, history = coverage(model, fit.parts), fit.method.pruner, model.history
+    section: Content = {}
+    # The replay needs the options that made the history, which a pruner built on it may hide.
+    if type(pruner) is RulePost and isinstance(history, Drops):
+        rows = fit.parts["validation"] if pruner.score_on == "validation" else fit.grower.rows
+        steps = drops.dropped_conditions(history, rows, pruner.estimate == "laplace", STEPS)
+        leaves = drops.source_leaves(history, fit.grower.rows)
+        found.rules.insert(1, "leaf", pd.array([*leaves, None], "Int64"))
+        section["drops"] = {
+            "steps": out.table(f"{name}_steps", steps, STEPS),
+            "start": history.rules,
+            "right": history.correct(rows)[0],
+            "rows": len(rows),
+        }
+    rules = out.table(f"{name}_rules", found.rules, min(RULES, len(model)))
+    section["rules"] = {
+        "listing": rules._replace(total=len(model)),
+        "default": found.rules.iloc[-1],
+        "classes": found.rules["class"].tolist(),
+        "matches": out.table(f"{name}_matches", found.matches, len(fit.parts)),
+        "overlaps": found.matches[["agree", "disagree"]].to_numpy().sum(),
+        "conflicts": out.table(f"{name}_conflicts", found.conflicts, EXAMPLES),
+        "gaps": out.table(f"{name}_gaps", found.gaps, EXAMPLES),
+    }
+    return section
