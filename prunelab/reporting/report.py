@@ -26,6 +26,7 @@ class Report:
     files: dict[str, bytes]  # by relative path
     summary: str
     findings: list[str]
+    captions: dict[str, str]  # by the figure's name
 
 
 def build_report(results: Results, options: ReportOptions | None = None) -> Report:
@@ -55,7 +56,8 @@ def build_report(results: Results, options: ReportOptions | None = None) -> Repo
         paragraph=methods_paragraph(analysis),
         datasets={name: analysis.grid.about(name) for name in analysis.grid.sets},
     )
-    return Report(files, summary(analysis), sentences)
+    captions = {picture.name: picture.caption for picture in pictures}
+    return Report(files, summary(analysis), sentences, captions)
 
 
 def _comparisons(analysis: Analysis) -> dict[str, Compared]:

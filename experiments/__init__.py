@@ -1,0 +1,1 @@
+"""Scripts that use prunelab: the paper, its calibration and the benchmarks."""
