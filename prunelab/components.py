@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from importlib.resources import files
+from inspect import get_annotations
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -12,7 +13,7 @@ import yaml
 
 from prunelab.criteria import Criterion
 from prunelab.discretizers import Discretizer
-from prunelab.errors import PrunelabError, unknown
+from prunelab.errors import PrunelabError, describe, unknown
 from prunelab.pruners import Pruner
 
 CONF = Path(str(files("prunelab_conf")))
@@ -25,11 +26,14 @@ def built_in(group: str) -> dict[str, Path]:
 
 def construct(kind: type, options: Any, where: str) -> Any:
     """`kind(**options)`, with errors that name each option as the user types it."""
-    if not isinstance(options, Mapping):
-        raise PrunelabError(f"{where} takes options, as in {where}.NAME=VALUE, not {options!r}.")
-    if not is_dataclass(kind):
-        raise PrunelabError(f"{where}: {kind.__name__} must be a frozen dataclass.")
+    # Without its own decorator a subclass has its base's options only.
+    if not is_dataclass(kind) or (get_annotations(kind) and "__init__" not in vars(kind)):
+        raise PrunelabError(f"{where}: {kind.__name__} needs @dataclass(frozen=True).")
     names = [field.name for field in fields(kind)]
+    if not isinstance(options, Mapping):
+        takes = "true, false or options" if "enabled" in names else "options"
+        example = f"{where}.{names[0] if names else 'NAME'}=VALUE"
+        raise PrunelabError(f"{where} takes {takes}, as in {example}, not {options!r}.")
     for key in options:
         if key not in names:
             raise unknown(f"option of {where}", key, names)
@@ -41,6 +45,8 @@ def construct(kind: type, options: Any, where: str) -> Any:
     except PrunelabError as error:
         named = str(error).startswith(f"{where}.")
         raise (error if named else PrunelabError(f"{where}: {error}")) from None
+    except Exception as error:  # from the user's own `check`
+        raise PrunelabError(f"{where}: {describe(error)}") from None
 
 
 def component(group: str, given: Any) -> Any:

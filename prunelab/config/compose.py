@@ -1,6 +1,5 @@
 """Compose the config with Hydra, refusing the misspellings that Hydra lets pass."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,8 +13,9 @@ from omegaconf.errors import OmegaConfBaseException
 
 from prunelab.components import CONF
 from prunelab.config.folder import GROUPS, ConfigFolder
+from prunelab.config.keys import check_key, flat
 from prunelab.config.overrides import Override
-from prunelab.errors import PrunelabError, unknown
+from prunelab.errors import PrunelabError
 
 
 def compose(overrides: list[Override], folder: ConfigFolder) -> dict[str, Any]:
@@ -32,16 +32,19 @@ def compose(overrides: list[Override], folder: ConfigFolder) -> dict[str, Any]:
     settings = [o for o in overrides if o.key not in selected and o.key != "experiment"]
     try:
         config = _compose(experiments, selected, folder)
-        _check_keys([*config], where)
-        _drop_deselected(config, experiments, folder, where)
         OmegaConf.set_struct(config, False)
+        for name in folder.lineage(experiments[0]) if experiments else ():
+            _check_experiment(name, selected, folder)
+        _drop_deselected(config)
         for key, value in settings:
-            _check_override(config, key, folder)
+            for inner, _ in flat({key: value}):
+                check_key(inner, {group: list(config[group]) for group in GROUPS}, folder)
             OmegaConf.update(config, key, value, merge=isinstance(value, dict))
         config.name = config.name or (experiments[0] if experiments else "default")
         return dict(OmegaConf.to_container(config, resolve=True))  # type: ignore[arg-type]
     except (HydraException, OmegaConfBaseException, TypeError) as error:
-        raise PrunelabError(where + " ".join(str(error).split("\n\n")[0].split())) from None
+        key, problem = getattr(error, "full_key", ""), str(error).partition("\n")[0]
+        raise PrunelabError(f"{where}{key}{': ' if key else ''}{problem}.") from None
 
 
 def _compose(
@@ -73,58 +76,20 @@ def _compose(
             GlobalHydra.instance().hydra = outer
 
 
-def _dotted(node: Any, prefix: str = "") -> Iterator[str]:
-    for key, value in node.items():
-        yield f"{prefix}{key}"
-        if isinstance(value, dict):
-            yield from _dotted(value, f"{prefix}{key}.")
+def _check_experiment(name: str, selected: dict[str, list[str]], folder: ConfigFolder) -> None:
+    """A file may tune what it selects, and what the command line does."""
+    settings, chosen = folder.settings(name)
+    offered = {group: chosen[group] + selected.get(group, []) for group in GROUPS}
+    try:
+        for key, _ in flat(settings):
+            check_key(key, offered, folder)
+    except PrunelabError as error:
+        raise PrunelabError(f"{folder.path('experiment', name)}: {error}") from None
 
 
-def _check_keys(keys: list[Any], where: str) -> None:
-    base: Any = OmegaConf.to_container(OmegaConf.load(CONF / "config.yaml"))
-    del base["defaults"]
-    for key in keys:
-        if str(key).split(".")[0] not in (*GROUPS, *base):
-            choices = [*GROUPS, "experiment", *_dotted(base)]
-            if nested := [choice for choice in choices if choice.endswith(f".{key}")]:
-                raise PrunelabError(f"{where}Unknown key '{key}'. Did you mean '{nested[0]}'?")
-            wrong = key.split(".")[0] if str(key).count(".") > 1 else key
-            raise PrunelabError(f"{where}{unknown('key', wrong, choices)}")
-
-
-def _drop_deselected(
-    config: DictConfig, experiments: list[str], folder: ConfigFolder, where: str
-) -> None:
+def _drop_deselected(config: DictConfig) -> None:
     """An experiment's options for a component stay behind when the user chooses others."""
-    OmegaConf.set_struct(config, False)
     for group in GROUPS:
-        for name, options in list(config[group].items_ex(resolve=False)):
-            if isinstance(options, DictConfig) and "_target_" in options:
-                continue
-            try:
-                path = folder.path(group, name)
-            except PrunelabError as error:
-                raise PrunelabError(f"{where}{error}") from None
-            if "_target_" not in folder.read(group, name):
-                raise PrunelabError(f"{path} needs `_target_: MODULE.CLASS`.")
-            if name not in folder.offered(experiments, group):
-                raise PrunelabError(f"{where}{not_selected(group, name)}")
-            del config[group][name]
-
-
-def not_selected(group: str, name: str) -> PrunelabError:
-    return PrunelabError(
-        f"{group}.{name} is given options, but is not in this run. Add it to {group}=[...]."
-    )
-
-
-def _check_override(config: DictConfig, key: str, folder: ConfigFolder) -> None:
-    _check_keys([key], "")
-    group, _, rest = key.partition(".")
-    if group in GROUPS and rest:
-        name = rest.split(".")[0]
-        if owners := [own for own, options in config[group].items() if rest in options]:
-            raise PrunelabError(f"Unknown key '{key}'. Did you mean '{group}.{owners[0]}.{rest}'?")
-        folder.path(group, name)
-        if name not in config[group]:
-            raise not_selected(group, name)
+        for name in list(config[group]):
+            if "_target_" not in config[group][name]:
+                del config[group][name]

@@ -8,11 +8,12 @@ from math import prod
 from typing import Any
 
 from prunelab.components import BASES, construct
-from prunelab.config.compose import not_selected
 from prunelab.config.folder import ConfigFolder
+from prunelab.config.keys import flat, not_selected
 from prunelab.data.perturb import Perturb
 from prunelab.errors import PrunelabError, unknown
 from prunelab.study.design import MAX_METHODS, Method, Source
+from prunelab.study.fingerprints import source_hash
 from prunelab.study.user_code import load_class
 
 
@@ -24,6 +25,7 @@ class Variant:
     label: str  # the name, and the options that are not as in its YAML file
     value: Any
     swept: dict[str, Any]
+    code: str
 
 
 def _check_count(count: int, what: str) -> None:
@@ -48,27 +50,25 @@ def _variants(
         if not values:
             raise PrunelabError(f"{where}.{key} needs at least one value.")
     _check_count(prod(map(len, lists.values())), f"variants of {where}")
-    variants = {}
+    variants: dict[str, Variant] = {}
+    code = source_hash(kind)  # now, while the files are as they were loaded
     for values in product(*lists.values()):
         own = options | dict(zip(lists, values, strict=True))
         unusual = [f"{k}={_text(v)}" for k, v in own.items() if k not in usual or usual[k] != v]
         label = f"{name}({','.join(unusual)})" if unusual else name
         swept = {f"{where}.{key}": own[key] for key in lists}
-        variants[label] = Variant(name, label, construct(kind, own, where), swept)
+        variants.setdefault(label, Variant(name, label, construct(kind, own, where), swept, code))
     return list(variants.values())
 
 
 def _group(config: dict[str, Any], group: str, folder: ConfigFolder) -> Iterator[Variant]:
     for name, options in config[group].items():
         where = f"{group}.{name}"
-        if not isinstance(options, dict) or "_target_" not in options:
-            raise PrunelabError(f"{where} takes options, as in {where}.NAME=VALUE.")
-        kind = load_class(options["_target_"], folder.user, where)
+        kind = load_class(options["_target_"], folder.places, where)
         if group in BASES and not issubclass(kind, BASES[group]):
             base = BASES[group]
             raise PrunelabError(f"{where}: {kind.__name__} must derive from {base.__name__}.")
-        usual = folder.read(group, name) if name in folder.names(group) else {}
-        yield from _variants(kind, name, options, usual, where)
+        yield from _variants(kind, name, options, folder.read(group, name), where)
 
 
 def sources(config: dict[str, Any], folder: ConfigFolder) -> list[Source]:
@@ -117,17 +117,10 @@ def _product(config: dict[str, Any], folder: ConfigFolder) -> list[Method]:
             pruner=parts[2].value,
             perturb=perturb.value,
             swept={key: value for v in (*parts, perturb) for key, value in v.swept.items()},
+            code="".join(part.code for part in parts),
         )
         for perturb, *parts in product(*axes)
     ]
-
-
-def _flat(settings: dict[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in settings.items():
-        if isinstance(value, dict):
-            yield from _flat(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value
 
 
 def _changed(
@@ -135,7 +128,7 @@ def _changed(
 ) -> dict[str, Any]:
     new = {key: deepcopy(config[key]) for key in (*BASES, "perturb")}
     # Selections have no dot, and come first so that their options can follow.
-    for key, value in sorted(_flat(change), key=lambda item: "." in item[0]):
+    for key, value in sorted(flat(change), key=lambda item: "." in item[0]):
         group, *rest = key.split(".")
         if group not in new:
             raise unknown("key", group, new)

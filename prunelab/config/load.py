@@ -1,6 +1,7 @@
 """Arguments to checked studies. Every fault in a config is found here, before any work."""
 
 import re
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from prunelab.config.folder import ConfigFolder
 from prunelab.config.overrides import parse
 from prunelab.data.files import Files, ReadOptions
 from prunelab.errors import PrunelabError, unknown
+from prunelab.pruners import RuleList
 from prunelab.reporting.options import ReportOptions
 from prunelab.study.design import (
     FURTHER_METRICS,
@@ -18,6 +20,7 @@ from prunelab.study.design import (
     Curves,
     Explain,
     General,
+    Method,
     Source,
     Study,
 )
@@ -47,10 +50,19 @@ def _file_name(text: str) -> str:
     return re.sub(r"[^\w=,+.-]+", "_", text)[-80:].strip(".")
 
 
+def _check_nodes(report: ReportOptions, methods: list[Method]) -> None:
+    if not report.enabled or "nodes" not in (report.metric, report.beside):
+        return
+    for method in methods:
+        if signature(method.pruner.fit).return_annotation in (RuleList, "RuleList"):
+            key = "report.metric" if report.metric == "nodes" else "report.size"
+            raise PrunelabError(
+                f"{key}=nodes cannot measure {method.names['pruner']}, because a rule list has no "
+                "nodes. Use leaves or conditions."
+            )
+
+
 def _study(config: dict[str, Any], folder: ConfigFolder, subfolder: str) -> Study:
-    for key in ("name", "out", "data", "target"):  # YAML reads `target: 2024` as a number
-        if isinstance(config[key], int | float):
-            config[key] = str(config[key])
     general = General(**{key: config[key] for key in General.__dataclass_fields__})
     report = construct(ReportOptions, config["report"], "report")
     read = construct(ReadOptions, config["read"], "read")
@@ -68,13 +80,17 @@ def _study(config: dict[str, Any], folder: ConfigFolder, subfolder: str) -> Stud
         out = Path(out).expanduser() / subfolder
     except RuntimeError:
         raise PrunelabError(f"out: there is no home folder for '{out}'.") from None
+    if general.data is not None and out.resolve() == Path(general.data).resolve():
+        raise PrunelabError("out must differ from data, or the next run would read scores.csv.")
+    methods = grid.methods(config, folder)
+    _check_nodes(report, methods)
     return Study(
         config=config,
         general=general,
         out=out,
         sources=sources,
         read=read,
-        methods=grid.methods(config, folder),
+        methods=methods,
         cv=construct(CrossValidation, config["cv"], "cv"),
         curves=construct(Curves, config["curves"], "curves"),
         metrics=[metric for metric in FURTHER_METRICS if metric in (*metrics, report.metric)],

@@ -13,7 +13,8 @@ import cloudpickle
 from prunelab.data.dataset import Dataset
 from prunelab.errors import PrunelabError
 from prunelab.study.evaluate import Outcome, Task
-from prunelab.study.user_code import environment
+from prunelab.study.fingerprints import LOADED
+from prunelab.study.sending import pack
 
 _IN_FLIGHT = 2000  # tasks given to the scheduler at a time
 
@@ -55,7 +56,7 @@ def run_on_cluster(
 def _run(
     client: Any, tasks: list[Task], data: list[Dataset], patience: float
 ) -> Generator[Outcome]:
-    call, expected = _guarded(), environment()
+    call = _guarded()
     # As a task's result, not scattered: the scheduler can then make it again if a worker is lost.
     sent = {
         number: client.submit(bytes, cloudpickle.dumps(data[number]), pure=False)
@@ -66,7 +67,7 @@ def _run(
     staffed, said = time.monotonic(), False
     while True:
         for task in islice(waiting, _IN_FLIGHT - len(running)):
-            arguments = expected, cloudpickle.dumps(task), sent[task.dataset]
+            arguments = LOADED, pack(task), sent[task.dataset]
             future = client.submit(call, *arguments, pure=False)
             future.add_done_callback(finished.put)
             running.add(future)
@@ -101,19 +102,13 @@ def _guarded() -> Any:
         import pickle
         import socket
 
-        advice = "Install the same prunelab on every worker as here."
         try:
-            from prunelab.study import user_code, workers
-
-            found = user_code.environment()
+            from prunelab.study.sending import evaluate_sent
         except ImportError as error:
-            return f"A worker on {socket.gethostname()} cannot load prunelab: {error}. {advice}"
-        for name, version in expected.items():
-            if found.get(name) != version:
-                return (
-                    f"A worker on {socket.gethostname()} has a different {name}: "
-                    f"{found.get(name)}, not {version}. {advice}"
-                )
-        return workers.evaluate_sent(task, pickle.loads(data))
+            return (
+                f"A worker on {socket.gethostname()} cannot load prunelab: {error}. "
+                "Install the same prunelab on every worker as here."
+            )
+        return evaluate_sent(expected, task, pickle.loads(data), threaded=True)
 
     return call

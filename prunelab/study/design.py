@@ -37,6 +37,7 @@ class General(Options):
         self.require(self.n_jobs <= 1024, "n_jobs", "at most 1024")
         self.require(self.cluster_wait > 0, "cluster_wait", "above 0")
         self.require(self.out != "", "out", "a folder")
+        self.require(self.cluster != "", "cluster", "the address of a Dask scheduler")
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,7 @@ class Method:
     pruner: Pruner
     perturb: Perturb
     swept: dict[str, Any]  # score column -> value
+    code: str  # a hash of the user's source files behind it
 
     @property
     def parts(self) -> dict[str, Options]:

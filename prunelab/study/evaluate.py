@@ -1,6 +1,5 @@
 """Fit and score methods on folds. This is all that a worker runs."""
 
-import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +11,7 @@ from prunelab import kernels
 from prunelab.data.dataset import Dataset
 from prunelab.data.perturb import Perturb
 from prunelab.data.resampling import assign_folds, derive_seed
-from prunelab.errors import PrunelabError
+from prunelab.errors import PrunelabError, describe
 from prunelab.pruners import optimal_pruning
 from prunelab.study import curves
 from prunelab.study.design import Method
@@ -122,7 +121,7 @@ def _fits(task: Task, data: Dataset, at: Fold) -> Iterator[Fit]:
         try:
             yield Fit(number, *at[:2], *_score(method, grower, test, task.optimal, at.curves))
         except (Exception, SystemExit) as error:
-            yield Fit(number, *at[:2], None, error=_explain(error))
+            yield Fit(number, *at[:2], None, error=describe(error))
 
 
 def _score(
@@ -139,6 +138,7 @@ def _score(
     scores = Scores(*metrics, train_accuracy, *model.size, seconds, len(train), len(test))
     curve = curves.record(grower, model, test) if with_curve else None
     if optimal:
+        grower.memo.next_method()  # or the full tree's time would leave out what was shared
         best = optimal_pruning(grower.grow(grower.grown[0].holdout if grower.grown else None), test)
         accuracy = np.count_nonzero(best.predict(test.X) == test.y) / len(test)
         scores = scores._replace(optimal_accuracy=accuracy, optimal_leaves=best.size.leaves)
@@ -156,10 +156,3 @@ def _predictions(model: Model, test: Dataset) -> tuple[np.ndarray, np.ndarray]:
     if shares.shape != (len(test), test.n_classes):
         raise PrunelabError("predict_proba must give a share for each row and class.")
     return labels, shares
-
-
-def _explain(error: BaseException) -> str:
-    if isinstance(error, PrunelabError):
-        return str(error)
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {error} ({frame.filename}, line {frame.lineno})"

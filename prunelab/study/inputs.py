@@ -53,8 +53,11 @@ def notes(inputs: list[Input], study: Study) -> list[str]:
 
 def _input(source: Source, table: Table) -> Input:
     data = make_dataset(table.X, table.y)
-    nominal = data.schema.nominal
-    digest = hashlib.sha256(repr((data.X.shape, data.n_classes, nominal.tolist())).encode())
+    schema, nominal = data.schema, data.schema.nominal
+    # The names too, because a user's pruner can read them.
+    words = [schema.names, schema.classes, *(values or () for values in schema.categories)]
+    header = data.X.shape, nominal.tolist(), [[*map(str, own)] for own in words]
+    digest = hashlib.sha256(repr(header).encode())
     for column in (*data.X.T, data.y):
         digest.update(np.ascontiguousarray(column).data)
     facts = {

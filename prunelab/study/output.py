@@ -52,13 +52,21 @@ def result_files(results: Results) -> dict[str, bytes]:
     }
 
 
+def _written(out: Path, store: Store) -> set[tuple[str, str]]:
+    """The paths and hashes of the files that runs wrote. The manifest outlives a deleted store."""
+    own = store.files()
+    with suppress(OSError, json.JSONDecodeError, UnicodeError, KeyError, TypeError, AttributeError):
+        content = (out / MANIFEST).read_bytes()
+        manifest = json.loads(content)
+        if "prunelab" in manifest["versions"]:
+            check_format(manifest["format_version"], out)
+            own = own or {(MANIFEST, _hash(content)), *manifest["files"].items()}
+    return {file for file in own if not Path(file[0]).anchor and ".." not in Path(file[0]).parts}
+
+
 def refuse_foreign(out: Path, store: Store, names: Iterable[str]) -> None:
     """Stop if one of these files is there, and no run wrote it."""
-    own = {name for name, _ in store.files()}
-    with suppress(OSError, json.JSONDecodeError, UnicodeError, KeyError, TypeError):
-        manifest = json.loads((out / MANIFEST).read_bytes())  # it outlives a deleted store
-        own |= {MANIFEST, *manifest["files"]} if "prunelab" in manifest["versions"] else set()
-        check_format(manifest["format_version"], out)
+    own = {name for name, _ in _written(out, store)}
     for name in names:
         if name not in own and (out / name).exists():
             raise PrunelabError(
@@ -69,10 +77,11 @@ def refuse_foreign(out: Path, store: Store, names: Iterable[str]) -> None:
 
 def publish(out: Path, store: Store, files: dict[str, bytes], results: Results, say: Say) -> None:
     """Make the folder hold these files and the manifest, and no outdated ones."""
-    manifest = json.dumps(results.manifest | {"files": sorted(files)}, indent=1, default=str)
+    hashes = {name: _hash(files[name]) for name in sorted(files)}
+    manifest = json.dumps(results.manifest | {"files": hashes}, indent=1, default=str)
     files = files | {MANIFEST: manifest.encode()}
     refuse_foreign(out, store, files)
-    old, new = store.files(), {(name, _hash(content)) for name, content in files.items()}
+    old, new = _written(out, store), {*hashes.items(), (MANIFEST, _hash(files[MANIFEST]))}
     store.set_files(old | new)  # first, so that an interrupted run leaves no strays
 
     # The manifest goes first and comes last, so that a mixture of two runs never has one.

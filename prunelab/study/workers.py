@@ -5,22 +5,37 @@ import signal
 import threading
 import time
 import warnings
+from collections import deque
 from collections.abc import Generator
 
-import cloudpickle
 from joblib import Parallel, delayed, effective_n_jobs
 from joblib.externals.loky import BrokenProcessPool, get_reusable_executor
 
+from prunelab import kernels
 from prunelab.data.dataset import Dataset
 from prunelab.errors import PrunelabError
 from prunelab.study.evaluate import Outcome, Task, evaluate
+from prunelab.study.fingerprints import LOADED
+from prunelab.study.sending import evaluate_sent, pack
+
+# Workers take longer to start than a job of this much work takes. Work is only a guess, so a job
+# that is still going after the seconds gets its workers after all.
+_SMALL_WORK, _SMALL_SECONDS = 60_000_000, 2.0
 
 
 def run_locally(tasks: list[Task], data: list[Dataset], n_jobs: int) -> Generator[Outcome]:
-    workers = min(effective_n_jobs(n_jobs), len(tasks))
-    if workers <= 1:
-        yield from (evaluate(task, data[task.dataset]) for task in tasks)
-        return
+    """With `n_jobs=-1`, a small job runs in this process."""
+    waiting, start = deque(tasks), kernels.clock()
+    small = n_jobs == -1 and sum(task.work for task in tasks) <= _SMALL_WORK
+    alone = effective_n_jobs(n_jobs) == 1
+    while waiting and (alone or (small and kernels.clock() - start < _SMALL_SECONDS)):
+        task = waiting.popleft()
+        yield evaluate(task, data[task.dataset])
+    if waiting:
+        yield from _in_workers(waiting, data, min(effective_n_jobs(n_jobs), max(len(waiting), 2)))
+
+
+def _in_workers(tasks: deque[Task], data: list[Dataset], workers: int) -> Generator[Outcome]:
     parallel = Parallel(
         workers,
         backend="loky",
@@ -31,7 +46,7 @@ def run_locally(tasks: list[Task], data: list[Dataset], n_jobs: int) -> Generato
         initializer=_follow_parent,
         initargs=(os.getpid(),),
     )
-    calls = (delayed(evaluate_sent)(cloudpickle.dumps(task), data[task.dataset]) for task in tasks)
+    calls = (delayed(evaluate_sent)(LOADED, pack(task), data[task.dataset]) for task in tasks)
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*tasks .*(cancelled|executed but not used)")
@@ -44,11 +59,6 @@ def run_locally(tasks: list[Task], data: list[Dataset], n_jobs: int) -> Generato
     finally:
         # Idle workers would hold their memory, and the user's code as it was.
         get_reusable_executor(reuse=True).shutdown(kill_workers=True)
-
-
-def evaluate_sent(task: bytes, data: Dataset) -> Outcome:
-    """The task comes pickled by cloudpickle, with the user's code in it."""
-    return evaluate(cloudpickle.loads(task), data)
 
 
 def _follow_parent(parent: int) -> None:

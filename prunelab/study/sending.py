@@ -1,0 +1,44 @@
+"""A task's way into another process, with the user's code in it."""
+
+import socket
+import threading
+from importlib import import_module
+from pkgutil import iter_modules
+
+import cloudpickle
+
+from prunelab import kernels
+from prunelab.data.dataset import Dataset
+from prunelab.errors import PrunelabError
+from prunelab.study.evaluate import Outcome, Task, evaluate
+from prunelab.study.fingerprints import LOADED
+
+_loading = threading.Lock()
+
+
+def pack(task: Task) -> bytes:
+    try:
+        return cloudpickle.dumps(task)
+    except Exception as error:
+        raise PrunelabError(
+            f"Your code cannot be sent to the workers: {error}. Make that object inside the "
+            "method that uses it, or run on this machine with n_jobs=1."
+        ) from None
+
+
+def evaluate_sent(
+    expected: dict[str, str], task: bytes, data: Dataset, threaded: bool = False
+) -> Outcome:
+    """`expected` is the sender's environment, under which the scores will be stored."""
+    for name, version in expected.items():
+        if LOADED.get(name) != version:
+            raise PrunelabError(
+                f"A worker on {socket.gethostname()} has a different {name}: {LOADED.get(name)}, "
+                f"not {version}. Install the same one everywhere, and restart whatever was "
+                "running when it changed."
+            )
+    if threaded:  # one thread's compilation would otherwise end up on another's clock
+        with _loading:
+            for module in iter_modules(kernels.__path__):
+                import_module(f"{kernels.__name__}.{module.name}")
+    return evaluate(cloudpickle.loads(task), data)
