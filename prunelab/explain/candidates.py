@@ -8,7 +8,7 @@ from prunelab.tree.model import number
 
 
 def candidates(grower: Grower, grown: Grown, depth: int) -> pd.DataFrame:
-    """A row per node and column: nodes level by level, and at each the winner, then by score."""
+    """A row per node and column. Nodes go by level and weight; columns by score, winner first."""
     tree, schema = grown.tree, grown.tree.schema
     nodes, offers = grower.offers(grown.holdout, grown.stop, depth)
     node, column = (
@@ -33,7 +33,7 @@ def candidates(grower: Grower, grown: Grown, depth: int) -> pd.DataFrame:
         }
     )
     by_merit = -frame["score"].round(9), ~valid, ~frame["chosen"]
-    order = np.lexsort((*by_merit, tree.preorder[node], tree.nodes["depth"][node]))
+    order = np.lexsort((*by_merit, node, -tree.totals[node], tree.nodes["depth"][node]))
     return frame.iloc[order].reset_index(drop=True)
 
 

@@ -16,7 +16,7 @@ _LOOKS = {  # fill, edge, edge width, text
     "more": ("none", "none", 0, _GREY),
 }
 _PAD, _ACROSS, _DOWN = 0.04, 0.18, 0.05  # inches: inside a box, between levels, between rows
-_WRAP = 28  # characters
+_WRAP = 34  # characters
 
 
 def draw(boxes: list[Box]) -> Figure:

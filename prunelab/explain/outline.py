@@ -40,8 +40,8 @@ def outline(
 
     def not_drawn(nodes: np.ndarray, remain: bool) -> tuple[int, list[str]]:
         total, left = sizes[nodes].sum(axis=0)
-        lost = [f"{total - left:,} of them pruned"] if remain and left < total else []
-        return int(total), [f"+ {total:,} nodes not drawn", *lost]
+        lost = [f"{total - left:,} of them removed"] if remain and left < total else []
+        return int(total), [f"+ {total:,} node{'s' * int(total > 1)} not drawn", *lost]
 
     def box(node: int, level: int) -> Box:
         kind: Kind = "leaf" if tree.is_leaf[node] else "test"
@@ -58,7 +58,7 @@ def outline(
         if len(others):
             hidden, note = not_drawn(others, kind == "test")
             if made.children:
-                lines = [f"{len(others):,} smaller branches", *note]
+                lines = [f"{len(others):,} more branches", *note]
                 made.children.append(Box(-1, level + 1, "more", lines, hidden))
             else:
                 made.hidden, made.lines = hidden, lines + note
@@ -74,20 +74,19 @@ def _children(tree: Tree, node: int) -> np.ndarray:
 
 
 def _branches(tree: Tree, depth: int) -> dict[int, np.ndarray]:
-    """The children to draw. Levels open in turn, heaviest node first, while there is room."""
-    totals, rows, level, branches = tree.totals, 1, [0], {}
-    for _ in range(depth):
-        following: list[int] = []
-        for node in sorted(level, key=lambda node: -totals[node]):
-            children = _children(tree, node)
-            added = min(len(children), MAX_BRANCHES) - 1
-            if added < 0 or rows + added > MAX_ROWS:
-                continue
-            if len(children) > MAX_BRANCHES:  # one row is for the count of the others
-                children = np.sort(children[np.argsort(-totals[children], kind="stable")[:added]])
-            branches[node], rows = children, rows + added
-            following += children.tolist()
-        level = following
+    """The children to draw. The heaviest node is opened first, while there is room."""
+    totals, rows, waiting, branches = tree.totals, 1, [0], {}
+    while waiting:
+        node = max(waiting, key=lambda node: totals[node])
+        waiting.remove(node)
+        children = _children(tree, node)
+        added = min(len(children), MAX_BRANCHES) - 1
+        if added < 0 or rows + added > MAX_ROWS or tree.nodes["depth"][node] >= depth:
+            continue
+        if len(children) > MAX_BRANCHES:  # one row is for the count of the others
+            children = np.sort(children[np.argsort(-totals[children], kind="stable")[:added]])
+        branches[node], rows = children, rows + added
+        waiting += children.tolist()
     return branches
 
 

@@ -5,6 +5,7 @@ import re
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from prunelab.criteria import Gini
@@ -49,10 +50,15 @@ class Attachments:
 
     def drawing(self, name: str, boxes: list[Box]) -> Content:
         with paper_style():
-            images = render(draw(boxes))
+            figure = draw(boxes)
+            images = render(figure)
         self.files |= {f"figures/explain_{name}.{kind}": data for kind, data in images.items()}
-        hidden = sum(box.hidden for box in boxes)
-        return {"png": images["png"], "file": f"figures/explain_{name}.pdf", "hidden": hidden}
+        return {
+            "png": images["png"],
+            "inches": figure.get_figwidth(),
+            "file": f"figures/explain_{name}.pdf",
+            "hidden": sum(box.hidden for box in boxes),
+        }
 
 
 def explain(study: Study, sets: list[Input]) -> dict[str, bytes]:
@@ -149,6 +155,8 @@ def _pruning(fit: Fit, name: str, depth: int, out: Attachments) -> Content:
             section["redrawn"] = out.drawing(name, outline(model, depth))
         else:
             section["greyed"] = out.drawing(name, outline(tree, depth, model, places))
+            kept = places >= 0
+            section["reweighted"] = not np.allclose(tree.values[kept], model.values[places[kept]])
     return section
 
 
