@@ -41,7 +41,7 @@ def outline(
     def not_drawn(nodes: np.ndarray, remain: bool) -> tuple[int, list[str]]:
         total, left = sizes[nodes].sum(axis=0)
         lost = [f"{total - left:,} of them removed"] if remain and left < total else []
-        return int(total), [f"+ {total:,} node{'s' * int(total > 1)} not drawn", *lost]
+        return int(total), [f"{total:,} node{'s' * int(total > 1)} not drawn", *lost]
 
     def box(node: int, level: int) -> Box:
         kind: Kind = "leaf" if tree.is_leaf[node] else "test"
@@ -58,10 +58,10 @@ def outline(
         if len(others):
             hidden, note = not_drawn(others, kind == "test")
             if made.children:
-                lines = [f"{len(others):,} more branches", *note]
+                lines = [f"{len(others):,} more branches, in all", *note]
                 made.children.append(Box(-1, level + 1, "more", lines, hidden))
             else:
-                made.hidden, made.lines = hidden, lines + note
+                made.hidden, made.lines = hidden, [*lines, f"+ {note[0]}", *note[1:]]
         return made
 
     boxes: list[Box] = []

@@ -180,6 +180,7 @@ def _rules(fit: Fit, model: RuleList, name: str, out: Attachments) -> Content:
         "listing": rules._replace(total=len(model)),
         "default": found.rules.iloc[-1],
         "classes": found.rules["class"].tolist(),
+        "premises": found.rules["premise"].tolist(),
         "matches": out.table(f"{name}_matches", found.matches, len(fit.parts)),
         "overlaps": found.matches[["agree", "disagree"]].to_numpy().sum(),
         "conflicts": out.table(f"{name}_conflicts", found.conflicts, EXAMPLES),
