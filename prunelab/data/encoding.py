@@ -18,30 +18,49 @@ def make_dataset(X: Rows, y: Any) -> Dataset:
     codes, classes = _factorize(y)
     if (codes < 0).any():
         raise PrunelabError(f"y has a missing label (NaN) in row {np.argmax(codes < 0)}.")
-    if isinstance(X, np.ndarray):
-        names = tuple(f"x{j}" for j in range(X.shape[1]))
+    names = tuple(_names(X))
+    if _all_numbers(X):
         schema = Schema(names, (None,) * len(names), classes)
-    else:
-        categories = tuple(
-            None if _is_numeric(X, j, dtype) else tuple(_factorize(X.iloc[:, j])[1].tolist())
-            for j, dtype in enumerate(X.dtypes)
-        )
-        schema = Schema(tuple(map(str, X.columns)), categories, classes)
-    return Dataset(schema, encode(schema, X), codes)
+        return Dataset(schema, encode(schema, X), codes)
+    values, categories = np.empty(X.shape, order="F"), []
+    for j, (name, column) in enumerate(X.items()):  # type: ignore[union-attr]
+        if _is_numeric(name, column):
+            values[:, j] = _encode_column(name, None, column)
+            categories.append(None)
+        else:
+            own, found = _factorize(column)
+            values[:, j] = np.append(np.arange(len(found)), np.nan).take(own)
+            categories.append(tuple(found.tolist()))
+    schema = Schema(names, tuple(categories), classes)
+    return Dataset(schema, _finite(schema, values), codes)
 
 
 def encode(schema: Schema, X: Rows) -> np.ndarray:
     """The columns, by position, as the schema reads them."""
-    if isinstance(X, np.ndarray) and schema.nominal.any():
-        X = pd.DataFrame(X)
+    if not schema.nominal.any() and _all_numbers(X):
+        if isinstance(X, np.ndarray):
+            return _finite(schema, X.astype(np.float64, copy=False))
+        return _finite(schema, X.to_numpy(np.float64))
+    values = np.empty(X.shape, order="F")
+    for j, (_, column) in enumerate(pd.DataFrame(X).items()):
+        values[:, j] = _encode_column(schema.names[j], schema.categories[j], column)
+    return _finite(schema, values)
+
+
+def _names(X: Rows) -> list[str]:
     if isinstance(X, np.ndarray):
-        values = X.astype(np.float64, copy=False)
-    elif not schema.nominal.any() and all(map(_holds_numbers, X.dtypes)):
-        values = X.to_numpy(np.float64, na_value=np.nan)
-    else:
-        values = np.empty(X.shape, order="F")
-        for j, (_, column) in enumerate(X.items()):
-            values[:, j] = _encode_column(schema.names[j], schema.categories[j], column)
+        return [f"x{j}" for j in range(X.shape[1])]
+    return [str(name) for name in X.columns.tolist()]
+
+
+def _all_numbers(X: Rows) -> bool:
+    """Plain NumPy numbers, which convert in one step."""
+    if isinstance(X, np.ndarray):
+        return True
+    return all(isinstance(dtype, np.dtype) and _holds_numbers(dtype) for dtype in X.dtypes.tolist())
+
+
+def _finite(schema: Schema, values: np.ndarray) -> np.ndarray:
     if np.isinf(values).any():
         row, j = np.argwhere(np.isinf(values))[0]
         raise PrunelabError(f"Column '{schema.names[j]}' holds infinity in row {row}.")
@@ -62,24 +81,37 @@ def _holds_numbers(dtype: Any) -> bool:
     return dtype.kind in "iuf"
 
 
-def _is_numeric(X: pd.DataFrame, j: int, dtype: Any) -> bool:
-    if dtype.kind == "c":
-        raise PrunelabError(f"Complex data not supported, as in column '{X.columns[j]}'.")
-    if pd.api.types.is_object_dtype(dtype):
-        kind = pd.api.types.infer_dtype(X.iloc[:, j])
+def _is_numeric(name: object, column: pd.Series) -> bool:
+    if column.dtype.kind == "c":
+        raise PrunelabError(f"Complex data not supported, as in column '{name}'.")
+    if column.dtype == object:
+        kind = pd.api.types.infer_dtype(column)
         return kind in ("integer", "floating", "mixed-integer-float", "decimal")
-    return _holds_numbers(dtype)
+    return _holds_numbers(column.dtype)
+
+
+def _occurring(column: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Codes, -1 where missing; the values that they stand for; and which of those occur."""
+    array = getattr(column, "array", column)
+    if isinstance(array, pd.Categorical):  # it has its codes already
+        codes, found = array.codes.astype(np.intp), array.categories.to_numpy()
+        occurs = np.zeros(len(found) + 1, bool)
+        occurs[codes] = True
+        return codes, found, occurs[:-1].nonzero()[0]
+    codes, found = pd.factorize(column)
+    return codes, np.asarray(found), np.arange(len(found))
 
 
 def _factorize(column: Any) -> tuple[np.ndarray, np.ndarray]:
     """Codes, -1 where missing, into the sorted values that occur."""
-    codes, found = pd.factorize(column)
-    found = np.asarray(found)
+    codes, found, used = _occurring(column)
     try:
-        order = np.argsort(found, kind="stable")
+        order = used[found[used].argsort()]
     except TypeError:  # a mix of text and numbers
-        order = np.argsort(found.astype(str), kind="stable")
-    return np.append(np.argsort(order), -1)[codes], found[order]
+        order = used[found[used].astype(str).argsort()]
+    place = np.full(len(found) + 1, -1)
+    place[order] = np.arange(len(order))
+    return place.take(codes), found[order]
 
 
 def _codes_of(values: Iterable[Any], categories: Iterable[Any]) -> np.ndarray:
@@ -90,8 +122,8 @@ def _codes_of(values: Iterable[Any], categories: Iterable[Any]) -> np.ndarray:
 def _encode_column(name: str, categories: tuple[Any, ...] | None, column: pd.Series) -> np.ndarray:
     if categories is None and _holds_numbers(column.dtype):
         return column.to_numpy(np.float64, na_value=np.nan)
-    codes, found = pd.factorize(column)
-    values = np.asarray(found).tolist()
+    codes, found = _factorize(column)
+    values = found.tolist()
     if categories is None:
         if words := [value for value in values if isinstance(value, str | bool)]:
             raise PrunelabError(f"Column '{name}' held numbers in fit, but holds {words[0]!r}.")

@@ -46,6 +46,20 @@ def every_row(bits: Array, n_rows: int) -> None:
         bits[-1] = bit(n_rows) - ONE
 
 
+@outlined
+def _sort_into_bins(column: Array, bounds: Array, bins: Array, cursor: Array, order: Array) -> None:
+    """Leaves `cursor[k]` just past the rows at or below `bounds[k]`. Missing values come last."""
+    for row in range(len(column)):
+        bins[row] = len(bounds) if np.isnan(column[row]) else count_below(bounds, column[row])
+    for own in bins:
+        cursor[1:][own] += 1
+    for k in range(len(bounds)):
+        cursor[k + 1] += cursor[k]
+    for row in range(len(column)):
+        order[np.uint64(cursor[bins[row]])] = row
+        cursor[bins[row]] += 1
+
+
 @kernel
 def index(X: Values, bounds: Floats, starts: Ints) -> tuple[Array, Array, Array]:
     """Index the rows for each column's ascending `bounds`: order, spans by bound, prefixes."""
@@ -63,14 +77,7 @@ def index(X: Values, bounds: Floats, starts: Ints) -> tuple[Array, Array, Array]
             continue
         cursor = np.zeros(len(own) + 2, np.int64)
         cursor[0] = base
-        for row in range(n_rows):
-            bins[row] = len(own) if np.isnan(X[row, j]) else count_below(own, X[row, j])
-            cursor[bins[row] + 1] += 1
-        for k in range(len(own)):
-            cursor[k + 1] += cursor[k]
-        for row in range(n_rows):
-            order[cursor[bins[row]]] = row
-            cursor[bins[row]] += 1
+        _sort_into_bins(X[:, j], own, bins, cursor, order)
 
         prefixes[count, :] = 0
         prefix, kept, count = count, base, count + 1
@@ -182,21 +189,11 @@ def covers(
     return bits
 
 
-@kernel
-def first_match(
-    conditions: Ints,
-    starts: Ints,
-    spans: IntTable,
-    prefixes: BitTable,
-    X: Values,
-    columns: Ints,
-    lows: Floats,
-    highs: Floats,
-) -> Array:
-    """Each row's first matching rule, or -1. Prefixes narrow the search; values settle it."""
-    match = np.full(len(X), -1, np.int64)
-    waiting, maybe = np.empty((len(X) + 63) >> 6, np.uint64), np.empty(_BLOCK, np.uint64)
-    every_row(waiting, len(X))
+@outlined
+def _match(
+    conditions: Array, starts: Array, spans: Array, prefixes: Array, X: Array, columns: Array,
+    lows: Array, highs: Array, match: Array, waiting: Array, maybe: Array,
+) -> None:  # fmt: skip
     for first in range(0, len(waiting), _BLOCK):
         block = waiting[first : first + _BLOCK]
         for rule in range(len(starts) - 1):
@@ -223,4 +220,22 @@ def first_match(
                     if passes:
                         match[row] = rule
                         block[at] ^= bit(row)
+
+
+@kernel
+def first_match(
+    conditions: Ints,
+    starts: Ints,
+    spans: IntTable,
+    prefixes: BitTable,
+    X: Values,
+    columns: Ints,
+    lows: Floats,
+    highs: Floats,
+) -> Array:
+    """Each row's first matching rule, or -1. Prefixes narrow the search; values settle it."""
+    match = np.full(len(X), -1, np.int64)
+    waiting, maybe = np.empty((len(X) + 63) >> 6, np.uint64), np.empty(_BLOCK, np.uint64)
+    every_row(waiting, len(X))
+    _match(conditions, starts, spans, prefixes, X, columns, lows, highs, match, waiting, maybe)
     return match

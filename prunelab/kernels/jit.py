@@ -12,7 +12,7 @@ import numba
 import numpy as np
 from numba import types
 from numba.core import event
-from numba.cpython.unsafe.numbers import trailing_zeros  # noqa: F401
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros  # noqa: F401
 from numba.extending import intrinsic
 from platformdirs import user_cache_path
 
@@ -95,7 +95,10 @@ def inner(function: F) -> F:
 
 
 def outlined(function: F) -> F:
-    """As `inner`, but kept a function of its own: a hot loop then has the registers to itself."""
+    """As `inner`, but not copied into each caller.
+
+    Hot loops belong in these: in a `kernel`, every view of an array updates a reference count.
+    """
     return _callee(_nrt=False)(function)
 
 
@@ -127,9 +130,8 @@ def enlarged(array: Array, rows: int) -> Array:
 @inner
 def count_below(ascending: Array, value: float) -> int:
     """How many items are less than `value`: a binary search without branches."""
-    at, left = 0, len(ascending)
-    while left > 1:
-        half = left >> 1
-        at += half * (ascending[np.uint64(at + half - 1)] < value)
-        left -= half
-    return at + (left == 1 and ascending[at] < value)
+    at, n = 0, len(ascending)
+    # Shifts, because the compiler would turn a conditional move back into a branch.
+    for k in range(63 - leading_zeros(n), -1, -1):
+        at += np.int64(ascending[np.uint64(min(at + (1 << k), n) - 1)] < value) << k
+    return min(at, n)

@@ -23,7 +23,8 @@ def majority(weights: Array) -> int:
 @inner
 def make_leaf(node: Any, parent: int, depth: int, share: float) -> None:
     node.parent, node.depth, node.share = parent, depth, share
-    node.first, node.count, node.column, node.decrease, node.score = 0, 0, -1, 0.0, 0.0
+    node.first, node.count, node.column, node.cut = 0, 0, -1, np.inf
+    node.decrease, node.score = 0.0, 0.0
 
 
 @inner

@@ -163,7 +163,8 @@ def prune(
             elif as_branch < as_tree + 0.1 + C45_TIE:
                 heaviest = _heaviest(nodes, links, node)
                 it, raised = nodes[node], nodes[heaviest]
-                it.column, it.decrease, it.score = raised.column, raised.decrease, raised.score
+                it.column, it.cut = raised.column, raised.cut
+                it.decrease, it.score = raised.decrease, raised.score
                 links[node].child = links[heaviest].child
                 job.action, n_jobs = ENTER, n_jobs + 1
             continue
@@ -183,7 +184,7 @@ def prune(
                 continue
 
         j, child = nodes[node].column, links[node].child
-        threshold[0] = nodes[child].high
+        threshold[0] = nodes[node].cut
         own_points = points[point_starts[j] : point_starts[j + 1]]
         if kinds[j] > INTERVALS:
             own_points = threshold

@@ -16,6 +16,7 @@ NODE = np.dtype(
         ("count", "i4"),  # children; 0 at a leaf
         ("column", "i4"),  # the column tested here; -1 at a leaf
         ("label", "i4"),  # the class predicted here
+        ("cut", "f8"),  # a threshold test's, also here so that routing reads one node; else inf
         ("low", "f8"),
         ("high", "f8"),
         ("parent", "i4"),  # -1 at the root

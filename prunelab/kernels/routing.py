@@ -3,7 +3,17 @@
 import numpy as np
 
 from prunelab.kernels.heap import ITEM, pop, push
-from prunelab.kernels.jit import Array, FloatTable, Ints, Nodes, Values, inner, kernel, outlined
+from prunelab.kernels.jit import (
+    Array,
+    FloatTable,
+    Ints,
+    Nodes,
+    Values,
+    count_below,
+    inner,
+    kernel,
+    outlined,
+)
 from prunelab.kernels.nodes import majority
 
 STOPS, SPLITS = -1, -2
@@ -17,14 +27,12 @@ def _step(nodes: Array, node: int, x: Array) -> int:
     if it.count == 0:
         return STOPS
     value = x[np.uint64(it.column)]
-    child, left = np.int64(it.first), np.int64(it.count)
-    while left > 1:
-        half = left >> 1
-        child += half * (nodes[np.uint64(child + half - 1)].high < value)
-        left -= half
-    if nodes[np.uint64(child)].low < value <= nodes[np.uint64(child)].high:
-        return child
-    return SPLITS if np.isnan(value) else STOPS
+    if np.isnan(value):
+        return SPLITS
+    if it.cut < np.inf:
+        return it.first + np.int64(value > it.cut)
+    child = it.first + count_below(nodes[it.first : it.first + it.count - 1]["high"], value)
+    return child if nodes[child].low < value <= nodes[child].high else STOPS
 
 
 @outlined
@@ -57,26 +65,31 @@ def _mix(mixture: Array, values: Array, weight: float) -> None:
         mixture[c] += weight * (values[c] / total)
 
 
-@kernel
-def descend(nodes: Nodes, X: Values) -> Array:
-    """Where each row stops; or, as its complement ~node, where it first splits."""
-    at = np.zeros(len(X), np.int64)
+@outlined
+def _descend(nodes: Array, X: Array, at: Array, moving: Array) -> None:
     # A level at a time for a batch of rows: their waits for memory then overlap.
-    moving = np.empty(64, np.uint64)
     for start in range(0, len(X), len(moving)):
         count = min(len(moving), len(X) - start)
         for i in range(count):
             moving[i] = start + i
         while count:
             still = 0
-            for row in moving[:count]:
+            for i in range(count):
+                row = moving[i]
                 child = _step(nodes, at[row], X[row])
                 if child >= 0:
-                    at[row], moving[still] = child, row
+                    at[row], moving[np.uint64(still)] = child, row
                     still += 1
                 elif child == SPLITS:
                     at[row] = ~at[row]
             count = still
+
+
+@kernel
+def descend(nodes: Nodes, X: Values) -> Array:
+    """Where each row stops; or, as its complement ~node, where it first splits."""
+    at = np.zeros(len(X), np.int64)
+    _descend(nodes, X, at, np.empty(128, np.uint64))
     return at
 
 
@@ -107,6 +120,25 @@ def predict(
     return labels, shares
 
 
+@outlined
+def _tally(
+    nodes: Array,
+    X: Array,
+    y: Array,
+    reaching: Array,
+    stopping: Array,
+    weights: Array,
+    visits: Array,
+) -> None:
+    for row in range(len(X)):
+        for visit in visits[: _walk(nodes, np.int64(0), X[row], visits)]:
+            wrong = visit.weight * (nodes[visit.node].label != y[row])
+            reaching[visit.node] += wrong
+            stopping[visit.node] += wrong * visit.stops
+            if 0 <= y[row] < weights.shape[1]:
+                weights[visit.node, y[row]] += visit.weight
+
+
 @kernel
 def tally(nodes: Nodes, X: Values, y: Ints, n_classes: int) -> tuple[Array, Array, Array]:
     """By node: the weight of the wrongly labelled rows that reach it, and of those that stop
@@ -114,26 +146,16 @@ def tally(nodes: Nodes, X: Values, y: Ints, n_classes: int) -> tuple[Array, Arra
     """
     reaching, stopping = np.zeros(len(nodes)), np.zeros(len(nodes))
     weights = np.zeros((len(nodes), n_classes))
-    visits = np.empty(len(nodes), VISIT)
-    for row in range(len(X)):
-        for visit in visits[: _walk(nodes, np.int64(0), X[row], visits)]:
-            wrong = visit.weight * (nodes[visit.node].label != y[row])
-            reaching[visit.node] += wrong
-            stopping[visit.node] += wrong * visit.stops
-            if 0 <= y[row] < n_classes:
-                weights[visit.node, y[row]] += visit.weight
+    _tally(nodes, X, y, reaching, stopping, weights, np.empty(len(nodes), VISIT))
     return reaching, stopping, weights
 
 
-@kernel
-def replay(nodes: Nodes, values: FloatTable, opens: Ints, steps: int, X: Values, y: Ints) -> Array:
-    """The rows that `predict` would get right with each of `steps` nested trees.
-
-    A node is a leaf before step `opens[node]`, which never precedes its parent's.
-    """
-    change = np.zeros(steps, np.int64)
-    mixture, weight = np.empty(values.shape[1]), np.empty(len(nodes))
-    frontier = np.empty(len(nodes), ITEM)
+@outlined
+def _replay(
+    nodes: Array, values: Array, opens: Array, X: Array, y: Array, change: Array, mixture: Array,
+    weight: Array, frontier: Array,
+) -> None:  # fmt: skip
+    steps = len(change)
     for row in range(len(X)):
         node, child, right = 0, STOPS, np.int64(nodes[0].label == y[row])
         change[0] += right
@@ -164,6 +186,17 @@ def replay(nodes: Nodes, values: FloatTable, opens: Ints, steps: int, X: Values,
             now = np.int64(majority(mixture) == y[row])
             change[opens[node]] += now - right
             right = now
+
+
+@kernel
+def replay(nodes: Nodes, values: FloatTable, opens: Ints, steps: int, X: Values, y: Ints) -> Array:
+    """The rows that `predict` would get right with each of `steps` nested trees.
+
+    A node is a leaf before step `opens[node]`, which never precedes its parent's.
+    """
+    change = np.zeros(steps, np.int64)
+    scratch = np.empty(values.shape[1]), np.empty(len(nodes)), np.empty(len(nodes), ITEM)
+    _replay(nodes, values, opens, X, y, change, *scratch)
     for step in range(1, steps):
         change[step] += change[step - 1]
     return change

@@ -33,7 +33,10 @@ OFFER = np.dtype(
     ],
     align=True,
 )
-SIDES = np.dtype([("known", "f8"), ("left", "f8"), ("left_term", "f8"), ("right_term", "f8")])
+SIDES, WHOLE_SIDES = (
+    np.dtype([("known", kind), ("left", kind), ("left_term", "f8"), ("right_term", "f8")])
+    for kind in ("f8", "i8")
+)
 
 
 @inner
@@ -56,7 +59,7 @@ def _term(weight: float, terms: Array, gini: bool) -> float:
     """A class's part in an impurity: w log2 w, or w² for Gini. Whole weights are looked up."""
     whole = int(weight)
     if whole == weight:
-        return terms[whole & MAX_ROWS]
+        return terms[np.uint64(whole)]
     if gini:
         return weight * weight
     return weight * math.log2(weight) if weight > 0 else 0.0
@@ -88,8 +91,15 @@ def _is_cut(stream: Array, i: int, kind: int, points: Array, min_gap: float) -> 
     return False
 
 
+@inner
+def _round_up(number: type, value: float) -> float:
+    """The least `number` that is not under the value."""
+    return number(value) + (number(value) < value)
+
+
 @outlined
 def _best_threshold(
+    number: type,
     stream: Array,
     weight: Array,
     sides: Array,
@@ -101,18 +111,22 @@ def _best_threshold(
     kind: int,
     points: Array,
     terms: Array,
-    gini: bool,
-    count_cuts: bool,
-    min_gap: float,
+    s: Settings,
 ) -> tuple[int, float, float, int]:
-    """Move entries left one by one. Returns the best's place, impurity and left weight."""
-    left, left_terms, most = 0.0, 0.0, known - least
+    """Move entries left one by one. Returns the best's place, impurity and left weight.
+
+    This is the hottest loop. It is compiled twice: for any weights, and with `number` an integer
+    type for whole ones, whose terms are plain look-ups.
+    """
+    gini, left, left_terms = s.gini, number(0), 0.0
+    fewest, most = _round_up(number, least), -_round_up(number, least - known)
+    total = number(known)
     best, best_impurity, best_left, cuts = -1, 0.0, 0.0, 0
     for i in range(len(stream) - 1):
         entry = stream[i]
-        side = sides[label(entry)]
-        left += weight[row(entry)]
-        side.left += weight[row(entry)]
+        side, amount = sides[label(entry)], number(weight[row(entry)])
+        left += amount
+        side.left += amount
         left_term = _term(side.left, terms, gini)
         right_term = _term(side.known - side.left, terms, gini)
         left_terms += left_term - side.left_term
@@ -120,12 +134,12 @@ def _best_threshold(
         side.left_term, side.right_term = left_term, right_term
 
         impurity = _impurity(left, left_terms, terms, gini)
-        impurity += _impurity(known - left, right_terms, terms, gini)
-        gap = (code(entry) != code(stream[i + 1])) & (left >= least) & (left <= most)
-        if count_cuts and gap:
-            cuts += _is_cut(stream, i, kind, points, min_gap)
-        if gap & (impurity < to_beat) and _is_cut(stream, i, kind, points, min_gap):
-            best, best_impurity, best_left, to_beat = i, impurity, left, impurity - tie
+        impurity += _impurity(total - left, right_terms, terms, gini)
+        gap = (code(entry) != code(stream[i + 1])) & (left >= fewest) & (left <= most)
+        if s.mdl and gap:
+            cuts += _is_cut(stream, i, kind, points, s.min_gap)
+        if gap & (impurity < to_beat) and _is_cut(stream, i, kind, points, s.min_gap):
+            best, best_impurity, best_left, to_beat = i, impurity, float(left), impurity - tie
     return best, best_impurity, best_left, cuts
 
 
@@ -161,6 +175,7 @@ def known_entries(stream: Array, missing_code: int) -> int:
 
 @inner
 def make_offer(
+    number: type,
     offer: Array,
     stream: Array,
     weight: Array,
@@ -182,13 +197,13 @@ def make_offer(
         return
     known, class_terms = total, 0.0
     for c in classes:
-        sides[c].known = class_weights[c]
+        sides[c].known = number(class_weights[c])
     for entry in stream[n_known:]:
-        sides[label(entry)].known -= weight[row(entry)]
+        sides[label(entry)].known -= number(weight[row(entry)])
         known -= weight[row(entry)]
     for c in classes:
         side = sides[c]
-        side.left, side.left_term, side.right_term = 0.0, 0.0, _term(side.known, terms, s.gini)
+        side.left, side.left_term, side.right_term = 0, 0.0, _term(side.known, terms, s.gini)
         class_terms += side.right_term
     before = _impurity(known, class_terms, terms, s.gini)
 
@@ -204,8 +219,8 @@ def make_offer(
             least = min(0.1 * known / n_root_classes, 25.0)
         to_beat = before - s.tie * total if s.positive_gain else np.inf
         out.last_left, after, left, cuts = _best_threshold(
-            stream[:n_known], weight, sides, known, class_terms, least - s.tie, to_beat,
-            s.tie * total, kind, points, terms, s.gini, s.mdl, s.min_gap,
+            number, stream[:n_known], weight, sides, known, class_terms, least - s.tie, to_beat,
+            s.tie * total, kind, points, terms, s,
         )  # fmt: skip
         if out.last_left < 0:
             return

@@ -1,0 +1,102 @@
+"""The other programs. Each gives None if it is not installed."""
+
+import os
+import shutil
+import subprocess
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+from sklearn.tree import DecisionTreeClassifier
+
+from experiments.bench.workloads import Timing, Workload, least_seconds
+from prunelab import load_dataset
+
+HERE = Path(__file__).parent
+WEKA_JAR = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
+
+
+def scikit_learn(data: Workload) -> Timing:
+    tree, y = DecisionTreeClassifier(criterion="entropy", random_state=0), data.y.cat.codes
+    seconds, _ = least_seconds(lambda: tree.fit(data.X, y))
+    return Timing(seconds, tree.get_n_leaves(), tree.score(data.X_test, data.y_test.cat.codes))
+
+
+def ydf(data: Workload) -> Timing | None:
+    if not find_spec("ydf"):
+        return None
+    import ydf as library
+
+    library.verbose(0)
+    learner = library.CartLearner(
+        label="y", max_depth=-1, min_examples=1, validation_ratio=0.0, num_threads=1
+    )
+    frame = data.X.assign(y=data.y.cat.codes.astype(int))
+    seconds, model = least_seconds(lambda: learner.train(frame))
+    right = model.predict_class(data.X_test).astype(int) == data.y_test.cat.codes
+    return Timing(seconds, (model.num_nodes() + 1) / 2, right.mean())
+
+
+def _plain(X: pd.DataFrame, y: pd.Series) -> pd.DataFrame:
+    """With names and values that need no quotes, in the same order."""
+    frame = X.assign(label=y).set_axis([f"c{j}" for j in range(X.shape[1] + 1)], axis=1)
+    for name in frame.select_dtypes("category"):
+        values = frame[name].cat.categories
+        frame[name] = frame[name].cat.rename_categories([f"v{k:06}" for k in range(len(values))])
+    return frame
+
+
+def write_arff(path: Path, X: pd.DataFrame, y: pd.Series) -> str:
+    frame, lines = _plain(X, y), ["@relation data"]
+    for name, dtype in frame.dtypes.items():
+        kind = "{" + ",".join(dtype.categories) + "}" if dtype == "category" else "numeric"
+        lines.append(f"@attribute {name} {kind}")
+    path.write_text("\n".join([*lines, "@data", frame.to_csv(header=False, index=False, na_rep="?")]))
+    return str(path)
+
+
+def _timings(command: list[str]) -> list[Timing]:
+    lines = subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()
+    return [Timing(*map(float, line.split())) for line in lines]
+
+
+def _weka(*arguments: str) -> list[Timing]:
+    opens = "--add-opens=java.base/java.lang=ALL-UNNAMED"
+    java = ["java", opens, "-Xss64m", "-cp", str(WEKA_JAR), str(HERE / "WekaDriver.java")]
+    return _timings([*java, *arguments])
+
+
+def has_weka() -> bool:
+    return WEKA_JAR.is_file() and shutil.which("java") is not None
+
+
+def weka(data: Workload, learner: str) -> Timing | None:
+    if not has_weka():
+        return None
+    with TemporaryDirectory() as folder:
+        train = write_arff(Path(folder, "train.arff"), data.X, data.y)
+        test = write_arff(Path(folder, "test.arff"), data.X_test, data.y_test)
+        return _weka("fit", train, test, learner)[0]
+
+
+def weka_study(names: list[str], learners: list[str], repeats: int) -> Timing | None:
+    """Means over the models; the seconds leave out start-up, reading and warming up."""
+    if not has_weka():
+        return None
+    with TemporaryDirectory() as folder:
+        for name in names:
+            write_arff(Path(folder, f"{name}.arff"), *load_dataset(name))
+        return Timing(*np.mean(_weka("study", folder, str(repeats), *learners), axis=0))
+
+
+def c50_rules(data: Workload) -> Timing | None:
+    rscript = shutil.which(os.environ.get("RSCRIPT", "Rscript"))
+    if not rscript or subprocess.run([rscript, "-e", "library(C50)"], capture_output=True).returncode:
+        return None
+    with TemporaryDirectory() as folder:
+        paths = [f"{folder}/train.csv", f"{folder}/test.csv"]
+        for path, part in zip(paths, (data[:2], data[2:]), strict=True):
+            _plain(*part).to_csv(path, index=False, na_rep="?")
+        return _timings([rscript, str(HERE / "c50.R"), *paths])[0]
