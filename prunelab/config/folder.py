@@ -117,9 +117,10 @@ def _split_defaults(settings: dict[str, Any]) -> tuple[list[str], dict[str, Any]
 
     `pruner: [a, b]` selects as well as Hydra's `defaults: [override /pruner: [a, b]]` does.
     """
-    parents, chosen, entries = [], {}, settings.pop("defaults", None) or []
-    entries = entries if isinstance(entries, list) else [entries]
-    for entry in entries:
+    parents: list[str] = []
+    chosen: dict[str, Any] = {}
+    entries = settings.pop("defaults", None) or []
+    for entry in entries if isinstance(entries, list) else [entries]:
         if isinstance(entry, dict):
             chosen |= {str(key).split()[-1].lstrip("/"): value for key, value in entry.items()}
         elif entry != "_self_":

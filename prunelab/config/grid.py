@@ -52,8 +52,8 @@ def _variants(
     _check_count(prod(map(len, lists.values())), f"variants of {where}")
     variants: dict[str, Variant] = {}
     code = source_hash(kind)  # now, while the files are as they were loaded
-    for values in product(*lists.values()):
-        own = options | dict(zip(lists, values, strict=True))
+    for chosen in product(*lists.values()):
+        own = options | dict(zip(lists, chosen, strict=True))
         unusual = [f"{k}={_text(v)}" for k, v in own.items() if k not in usual or usual[k] != v]
         label = f"{name}({','.join(unusual)})" if unusual else name
         swept = {f"{where}.{key}": own[key] for key in lists}

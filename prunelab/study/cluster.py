@@ -1,9 +1,11 @@
 """Run tasks on a Dask cluster. Nothing is read from or written to the workers' disks."""
 
+import logging
 import sys
 import time
 import warnings
 from collections.abc import Generator
+from contextlib import suppress
 from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -29,28 +31,31 @@ def run_on_cluster(
         raise PrunelabError(
             'cluster= needs Dask. In the prunelab folder, run: pip install ".[cluster]"'
         ) from None
-    try:
-        client = distributed.Client(address, timeout=min(patience, 10), set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise PrunelabError(f"No Dask scheduler answers at {address}: {error}") from None
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
+    # Dask would log tracebacks for the faults that are reported here.
+    with distributed.utils.silence_logging_cmgr(logging.CRITICAL), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        try:
+            client = distributed.Client(address, timeout=min(patience, 10), set_as_default=False)
+        except Exception as error:
+            raise PrunelabError(f"No Dask scheduler answers at {address}: {error}") from None
+        try:
             yield from _run(client, tasks, data, patience)
-    except distributed.KilledWorker:
-        raise PrunelabError(
-            "A task killed every worker that tried it, perhaps for lack of memory. "
-            "The finished work is kept."
-        ) from None
-    except PrunelabError:
-        raise
-    except Exception as error:
-        raise PrunelabError(
-            f"The cluster at {address} failed: {type(error).__name__}: {error}. "
-            "The finished work is kept: run the same command to go on."
-        ) from None
-    finally:
-        client.close(timeout=5)
+        except distributed.KilledWorker:
+            raise PrunelabError(
+                "A task killed every worker that tried it, perhaps for lack of memory. "
+                "The finished work is kept."
+            ) from None
+        except PrunelabError:
+            raise
+        except Exception as error:
+            reason = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(":.")
+            raise PrunelabError(
+                f"The cluster at {address} failed: {reason}. "
+                "The finished work is kept: run the same command to go on."
+            ) from None
+        finally:
+            with suppress(OSError):  # a scheduler that is gone cannot say goodbye
+                client.close(timeout=5)
 
 
 def _run(
@@ -62,7 +67,8 @@ def _run(
         number: client.submit(bytes, cloudpickle.dumps(data[number]), pure=False)
         for number in dict.fromkeys(task.dataset for task in tasks)
     }
-    waiting, running = iter(tasks), set()
+    waiting = iter(tasks)
+    running: set[Any] = set()
     finished: SimpleQueue[Any] = SimpleQueue()
     staffed, said = time.monotonic(), False
     while True:

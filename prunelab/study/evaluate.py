@@ -133,9 +133,10 @@ def _score(
     seconds = grower.memo.clock() - start
 
     train = grower.rows
-    metrics = kernels.metrics.score(test.y, *_predictions(model, test))
+    accuracy, balanced, f1, auc, brier = kernels.metrics.score(test.y, *_predictions(model, test))
     train_accuracy = np.count_nonzero(model.predict(train.X) == train.y) / len(train)
-    scores = Scores(*metrics, train_accuracy, *model.size, seconds, len(train), len(test))
+    metrics = accuracy, balanced, f1, auc, brier, train_accuracy
+    scores = Scores(*metrics, *model.size, seconds, len(train), len(test))
     curve = curves.record(grower, model, test) if with_curve else None
     if optimal:
         grower.memo.next_method()  # or the full tree's time would leave out what was shared

@@ -1,0 +1,219 @@
+import json
+import shlex
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+
+from prunelab import PrunelabError
+from prunelab.components import built_in
+from prunelab.config.load import load_studies
+from prunelab.data.perturb import Perturb
+from prunelab.data.read_options import ReadOptions
+from prunelab.reporting.options import ReportOptions
+from prunelab.study.design import CrossValidation, Curves, Explain
+
+MANY = f"[{','.join(map(str, range(101)))}]"
+
+
+def load(line="", folder=None):
+    (study,) = load_studies(shlex.split(line), folder)
+    return study
+
+
+def pruners(study):
+    return [method.name.split("/")[-1] for method in study.methods]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A config folder with an awkward name. Call it to write a file there."""
+
+    def write(name, text, encoding="utf-8"):
+        path = tmp_path / "我的 conf (1)" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding)
+        return tmp_path / "我的 conf (1)"
+
+    return write
+
+
+@pytest.mark.parametrize("name", built_in("experiment"))
+def test_every_shipped_experiment_loads(name):
+    study = load(f"+experiment={name}")
+    assert study.out == Path("results", name) and study.general.question.endswith("?")
+    assert len({method.name for method in study.methods}) == len(study.methods) > 1
+
+
+def test_the_yaml_files_hold_the_classes_defaults():
+    study = load(" ".join(f"{g}=[{','.join(built_in(g))}]" for g in ("pruner", "discretizer")))
+    criteria = load(f"criterion=[{','.join(built_in('criterion'))}]").methods
+    sections = {"cv": CrossValidation, "curves": Curves, "explain": Explain, "perturb": Perturb}
+    for key, kind in (sections | {"report": ReportOptions, "read": ReadOptions}).items():
+        assert study.config[key] == json.loads(json.dumps(asdict(kind())))
+    for method in study.methods + criteria:
+        if method.names["pruner"] != "cost_complexity_0se":
+            assert all(part == type(part)() for part in method.parts.values())
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("prunner=rep", "mean 'pruner'"),
+        ("pruner=[none,rpe]", "mean 'rep'"),
+        ("criterion=gainratio", "mean 'gain_ratio'"),
+        ("dataset=Iris", "mean 'iris'"),
+        ("dataset=mine.csv", "write data=mine.csv"),
+        ("+experiment=prunrs", "mean 'pruners'"),
+        ("+experimnt=pruners", "mean 'experiment'"),
+        ("pruners", "+experiment=NAME"),
+        ("pruner=[]", "at least one"),
+        ("pruner=none,rep", "write pruner=[none,rep]"),
+        ("pruner.pre.max_depth=range(1,4)", "write pruner.pre.max_depth=[1,2,3]"),
+        ("pruner=[none,", "Cannot read"),
+        ("+experiment=glob(*)", "Cannot read"),
+        ("pruner.rep.holdot=0.2", "mean 'holdout'"),
+        ("pruner.rpe.holdout=0.2", "mean 'rep'"),
+        ("pruner=rep holdout=0.2", "mean 'pruner.rep.holdout'?"),
+        ("pruner=rep pruner.holdout=0.2", "mean 'pruner.rep.holdout'?"),
+        ("pruner=none pruner.rep.holdout=0.2", "not in this run"),
+        ("pruner.rep=0.2", "takes options"),
+        ("pruner.rep.holdout=[0.2,1.5]", "between 0 and 1, not 1.5"),
+        ("pruner.rep.holdout=nan", "must be a number"),
+        ("pruner.rep.leaf_label=backfitt", "mean 'backfit'"),
+        ("folds=3", "mean 'cv.folds'"),
+        ("cv.fold=3", "mean 'folds'"),
+        ("cv.folds=1", "at least 2"),
+        ("seed=1.5", "whole number"),
+        ("seed=${cv.fold}", "'cv.fold' not found"),
+        ("report=flase", "true, false"),
+        ("report.metric=acuracy", "mean 'accuracy'"),
+        ("report.metric=nodes", "report.metric=nodes cannot measure rule_post"),
+        ("report.size=nodes pruner=c45_rules", "report.size=nodes cannot measure c45_rules"),
+        ("metrics=[f1]", "mean 'macro_f1'"),
+        ("perturb.noise=0.1", "mean 'label_noise'"),
+        ("cluster=", "address"),
+        ("data=here out=./here", "out must differ"),
+        ("ablation.a.pruner=none", "'baseline' must be one method"),
+        ("pruner=rep ablation.a.pruner.rep.holdot=0.1", "mean 'holdout'"),
+        (f"pruner.pre.max_depth={MANY} pruner.pre.min_gain={MANY}", "limit is 10,000"),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_a_wrong_argument_is_named_with_the_right_one(line, words):
+    with pytest.raises(PrunelabError) as error:
+        load(line)
+    assert words in str(error.value) and "\n" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("prunner: rep", "mean 'pruner'"),
+        ("default: [pruners]", "mean 'defaults'"),
+        ("defaults: [prunrs]", "mean 'pruners'"),
+        ("defaults: [mine]", "builds on itself"),
+        ("defaults: [override /prunner: rep]", "mean 'pruner'"),
+        ("pruner: {rpe: {holdout: 0.2}}", "mean 'rep'"),
+        ("pruner: {rep: {holdot: 0.2}}", "mean 'holdout'"),
+        ("pruner: {rep: }", "takes options"),
+        ("pruner: none\npruner.rep.holdout: 0.2", "not in this run"),
+        ("pruner: [rep\n", "not valid YAML"),
+        ("seed: 1\nseed: 2", "duplicate key seed"),
+        ("- rep", "must hold settings"),
+    ],
+)
+def test_a_wrong_experiment_file_is_named_whatever_is_selected(text, words, folder):
+    with pytest.raises(PrunelabError, match="mine.yaml") as error:
+        load("+experiment=mine pruner=pre", folder("experiment/mine.yaml", text))
+    assert words in str(error.value) and "\n" not in str(error.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# @package _global_\ndefaults:\n- override /pruner: [rep]\npruner: {rep: {holdout: 0.2}}",
+        "pruner: rep\npruner.rep.holdout: 2e-1",
+    ],
+)
+def test_an_experiment_file_needs_no_header(text, encoding, folder):
+    own = folder("experiment/mine.yaml", f"{text}\nquestion: 为什么\nreport: no", encoding)
+    study = load("+experiment=mine", own)
+    assert pruners(study) == ["rep(holdout=0.2)"]
+    assert study.general.question == "为什么" and not study.report.enabled
+
+
+def test_an_experiment_builds_on_another_and_yields_to_the_command_line(folder):
+    own = folder("experiment/mine.yaml", "defaults: [holdout]\npruner.rep.holdout: 0.5\nseed: 3")
+    assert len(load("+experiment=mine", own).methods) == 3
+    study = load("+experiment=mine pruner=[pre,none] seed=4", own)
+    assert pruners(study) == ["pre", "none"] and study.general.seed == 4
+
+
+@pytest.mark.parametrize("text", ["2024", "no", "007", "1.10", "数据.csv", "data (1).csv", "~/a b"])
+def test_names_and_paths_stay_as_they_are_written(text, folder):
+    written = f"data: {text}\ntarget: {text}\nread:\n  missing: [{text}]"
+    typed = shlex.join([f"data={text}", f"target={text}", f"read.missing=[{text}]"])
+    for study in load(typed), load("+experiment=mine", folder("experiment/mine.yaml", written)):
+        assert (study.general.data, study.general.target, *study.read.missing) == (text,) * 3
+
+
+def test_a_value_given_twice_is_one_method():
+    study = load("pruner=[rep,rep] pruner.rep.holdout=[0.2,0.5,0.20]")
+    assert pruners(study) == ["rep(holdout=0.2)", "rep(holdout=0.5)"]
+
+
+def test_nodes_are_allowed_where_they_are_not_asked_of_rules():
+    assert load("report.metric=nodes pruner=rep").report.metric == "nodes"
+    assert load("report.size=nodes report=false").report.size == "nodes"
+
+
+def test_each_change_of_an_ablation_starts_from_the_baseline():
+    methods = {
+        m.name: m for m in load("+experiment=ablation_c45 criterion.c45.min_branch=3").methods
+    }
+    assert not methods["no subtree raising"].pruner.raising
+    assert methods["no collapsing"].pruner.raising
+    assert [m.criterion.min_branch for m in methods.values()].count(3) == len(methods) - 1
+
+
+@pytest.mark.parametrize(
+    ("line", "folders"),
+    [
+        ("+experiment=pruners,noise", ["results/pruners", "results/noise"]),
+        ("+experiment=pruners,noise out=o", ["o/pruners", "o/noise"]),
+        ("seed=range(0,2) out=o", ["o/seed=0", "o/seed=1"]),
+        ("pruner=[none,rep],pre out=o", ["o/pruner=none+rep", "o/pruner=pre"]),
+        ("data=a/x.csv,a_X.csv out=o", ["o/data=a_x.csv", "o/data=a_X.csv-1"]),
+    ],
+)
+def test_each_job_of_a_multirun_has_its_own_folder(line, folders):
+    assert [s.out.as_posix() for s in load_studies(line.split(), multirun=True)] == folders
+
+
+HEAD = "from dataclasses import dataclass\nfrom prunelab.pruners import Pruner\n"
+
+
+@pytest.mark.parametrize(
+    ("module", "source", "words"),
+    [
+        ("own", "class Mien(Pruner): pass", "mean 'Mien'"),
+        ("own", "class Mine: pass", "must derive from Pruner"),
+        ("own", "class Mine(Pruner):\n    depth: int = 1", "needs @dataclass(frozen=True)"),
+        ("own", "1 / 0", "own.py, line 3"),
+        ("own", "def (", "SyntaxError"),
+        ("own", "class Mine(Pruner):\n    def check(self): self.x", "AttributeError"),
+        ("random", "class Mine(Pruner): pass", "has the name of a library"),
+    ],
+)
+def test_a_fault_in_a_users_pruner_is_one_message(module, source, words, folder):
+    folder(f"{module}.py", HEAD + source)
+    with pytest.raises(PrunelabError) as error:
+        load("pruner=mine", folder("pruner/mine.yaml", f"_target_: {module}.Mine"))
+    assert words in str(error.value)
+
+
+def test_a_users_file_cannot_hide_behind_a_built_in_one(folder):
+    with pytest.raises(PrunelabError, match="has the name of a built-in experiment"):
+        load("+experiment=pruners", folder("experiment/pruners.yaml", "seed: 1"))

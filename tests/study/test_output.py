@@ -1,0 +1,95 @@
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from prunelab import PrunelabError, load_dataset, load_results
+from prunelab.study import runner
+from tests.study.helpers import study
+
+STORED = Path(__file__).parent / "format_1"
+
+
+@pytest.fixture
+def pages(monkeypatch):
+    """Stands in for the report's files."""
+    files = {"report.html": b"page", "figures/a.pdf": b"a", "tables/b.tex": b"b"}
+    monkeypatch.setattr(runner, "_pages", lambda *_: (dict(files), ""))
+    return files
+
+
+def listing(folder):
+    paths = (path.relative_to(folder) for path in folder.rglob("*"))
+    return {path.as_posix() for path in paths if path.parts[0] != "store"}
+
+
+@pytest.mark.parametrize("lose_store", [False, True])
+def test_a_run_removes_its_outdated_files_and_no_others(lose_store, tmp_path, pages):
+    study(tmp_path)
+    (tmp_path / "figures/mine.pdf").write_text("mine")
+    if lose_store:
+        shutil.rmtree(tmp_path / "store")
+    del pages["figures/a.pdf"], pages["tables/b.tex"]
+    study(tmp_path, "seed=1")
+    expected = {"manifest.json", "scores.csv", "report.html", "figures", "figures/mine.pdf"}
+    assert listing(tmp_path) == expected
+
+
+def test_a_file_that_the_user_edited_is_kept(tmp_path, pages):
+    study(tmp_path)
+    for name in ("tables/b.tex", "figures/a.pdf"):
+        (tmp_path / name).write_text("polished")
+    del pages["figures/a.pdf"]
+    study(tmp_path)
+    assert (tmp_path / "tables/b.tex").read_text() == "b"
+    assert (tmp_path / "tables/b.edited-1.tex").read_text() == "polished"
+    assert (tmp_path / "figures/a.pdf").read_text() == "polished"
+
+
+@pytest.mark.parametrize("name", ["scores.csv", "manifest.json", "report.html"])
+def test_a_file_that_no_run_wrote_is_never_replaced(name, tmp_path, pages):
+    (tmp_path / name).write_text("[1]")
+    with pytest.raises(PrunelabError, match="was not written by prunelab"):
+        study(tmp_path)
+    assert listing(tmp_path) == {name} and (tmp_path / name).read_text() == "[1]"
+
+
+def test_the_scores_outlive_a_fault_in_the_report(tmp_path, monkeypatch):
+    monkeypatch.setattr(runner, "_pages", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        study(tmp_path, "pruner=rep")
+    assert len(pd.read_csv(tmp_path / "scores.csv")) == 6
+
+
+def test_a_damaged_store_is_named(tmp_path):
+    (tmp_path / "store").mkdir()
+    (tmp_path / "store/fits.sqlite").write_text("not a database" * 100)
+    with pytest.raises(PrunelabError, match="fits.sqlite is damaged"):
+        study(tmp_path)
+
+
+def test_a_name_like_a_formula_is_text_in_csv_and_unchanged_in_python(tmp_path):
+    study(tmp_path, data={"=1+1": pd.concat(load_dataset("iris"), axis=1)})
+    assert set(pd.read_csv(tmp_path / "scores.csv").dataset) == {"'=1+1"}
+    results = load_results(tmp_path)
+    assert set(results.scores.dataset) == {"=1+1"}
+    assert "dataset" not in results.manifest["config"]
+
+
+def test_results_stored_in_format_1_still_open(tmp_path):
+    old = load_results(STORED)
+    assert old.scores.groupby("pruner").size().to_dict() == {"none": 2, "rule_post": 2}
+    assert old.scores.test_rows.tolist() == [75] * 4
+    new = study(tmp_path, "pruner=[none,rule_post]")
+    assert set(old.manifest) <= set(load_results(tmp_path).manifest)
+    assert [*old.scores, *old.curves] == [*new.scores, *new.curves]
+
+
+def test_results_in_a_later_format_are_neither_read_nor_replaced(tmp_path):
+    manifest = json.loads((STORED / "manifest.json").read_text()) | {"format_version": 2}
+    (tmp_path / "manifest.json").write_text(json.dumps(manifest))
+    for use in (load_results, study):
+        with pytest.raises(PrunelabError, match="in format 2"):
+            use(tmp_path)
