@@ -24,6 +24,7 @@ from prunelab.data.encoding import Rows, encode, encode_labels, make_dataset
 from prunelab.discretizers import Discretizer
 from prunelab.errors import PrunelabError
 from prunelab.pruners import Grower, Pruner, RuleList, Tree
+from prunelab.tree.model import Model
 
 
 class TreeClassifier(ClassifierMixin, BaseEstimator):
@@ -71,11 +72,11 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
             encoded = encode(rows.schema, X_val), encode_labels(rows.schema, y_val)
             validation = Dataset(rows.schema, *encoded)
 
-        model = pruner.fit(Grower(rows, discretizer, criterion, self._seed(), validation))
+        model: Model = pruner.fit(Grower(rows, discretizer, criterion, self._seed(), validation))
         # The history holds the whole grown tree, which a fitted model has no use for.
         self.model_ = replace(model, history=None) if isinstance(model, Tree | RuleList) else model
         self.schema_, self.classes_ = rows.schema, rows.schema.classes
-        self.n_nodes_, self.n_leaves_, self.n_conditions_ = self.model_.size
+        self.n_nodes_, self.n_leaves_, self.n_conditions_ = model.size
         return self
 
     def predict(self, X: Any) -> np.ndarray:

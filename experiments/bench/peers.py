@@ -53,7 +53,9 @@ def write_arff(path: Path, X: pd.DataFrame, y: pd.Series) -> str:
     for name, dtype in frame.dtypes.items():
         kind = "{" + ",".join(dtype.categories) + "}" if dtype == "category" else "numeric"
         lines.append(f"@attribute {name} {kind}")
-    path.write_text("\n".join([*lines, "@data", frame.to_csv(header=False, index=False, na_rep="?")]))
+    path.write_text(
+        "\n".join([*lines, "@data", frame.to_csv(header=False, index=False, na_rep="?")])
+    )
     return str(path)
 
 
@@ -93,7 +95,10 @@ def weka_study(names: list[str], learners: list[str], repeats: int) -> Timing | 
 
 def c50_rules(data: Workload) -> Timing | None:
     rscript = shutil.which(os.environ.get("RSCRIPT", "Rscript"))
-    if not rscript or subprocess.run([rscript, "-e", "library(C50)"], capture_output=True).returncode:
+    if (
+        not rscript
+        or subprocess.run([rscript, "-e", "library(C50)"], capture_output=True).returncode
+    ):
         return None
     with TemporaryDirectory() as folder:
         paths = [f"{folder}/train.csv", f"{folder}/test.csv"]

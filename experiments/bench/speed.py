@@ -60,7 +60,13 @@ def contest(
     title: str, names: Iterable[str], own: dict[str, tuple[str, ...]], others: dict[str, Contender]
 ) -> None:
     """Each ratio is the fastest peer's time over ours."""
-    heading(title, "Set", *own, *others, *(f"Ratio, {name}" if own.keys() - {name} else "Ratio" for name in own))
+    heading(
+        title,
+        "Set",
+        *own,
+        *others,
+        *(f"Ratio, {name}" if own.keys() - {name} else "Ratio" for name in own),
+    )
     ratios = []
     for name in names:
         mine = [ours(workload(name), *parts) for parts in own.values()]
@@ -96,8 +102,13 @@ def predict() -> None:
     for name in ("letter", "shuttle", "noisy-100000"):
         X, y, *_ = workload(name)
         asked, codes = X.sample(100_000, replace=True, random_state=0), y.cat.codes
-        models = TreeClassifier("label_change", "gain", "none"), DecisionTreeClassifier(criterion="entropy")
-        mine, theirs = (least_seconds(partial(m.fit(X, codes).predict, asked), 5)[0] for m in models)
+        models = (
+            TreeClassifier("label_change", "gain", "none"),
+            DecisionTreeClassifier(criterion="entropy"),
+        )
+        mine, theirs = (
+            least_seconds(partial(m.fit(X, codes).predict, asked), 5)[0] for m in models
+        )
         row(name, f"{1000 * mine:.1f} ms", f"{1000 * theirs:.1f} ms", f"{theirs / mine:.1f}×")
 
 
@@ -141,14 +152,23 @@ def scale() -> None:
     pruners = [name for name in built_in("pruner") if name != "cost_complexity_0se"]
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
         for pruner, (small, large, peak) in zip(pruners, fresh.map(_scaled, pruners), strict=True):
-            row(pruner, f"{small:.3f} s", f"{large:.2f} s", f"{large / small:.0f}×", f"{peak:.2f} GB")
+            row(
+                pruner,
+                f"{small:.3f} s",
+                f"{large:.2f} s",
+                f"{large / small:.0f}×",
+                f"{peak:.2f} GB",
+            )
 
 
 def start() -> None:
     heading("Start-up", "Command", "Whole process")
     tiny = "dataset=iris cv.repeats=1 report=false n_jobs=1"
     row("`--help`", f"{command('--help')[0]:.1f} s")
-    for what, pruners in (("The five core pruners", ""), ("Every pruner", "+experiment=all_pruners")):
+    for what, pruners in (
+        ("The five core pruners", ""),
+        ("Every pruner", "+experiment=all_pruners"),
+    ):
         with TemporaryDirectory() as cache:
             for state in ("first run", "cached"):
                 seconds = command(f"{pruners} {tiny}", NUMBA_CACHE_DIR=cache)[0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from numbers import Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ import pandas as pd
 from prunelab.data.dataset import UNSEEN, Dataset, Schema
 from prunelab.errors import PrunelabError
 
-Rows = pd.DataFrame | np.ndarray  # an array holds numbers only
+Rows: TypeAlias = pd.DataFrame | np.ndarray  # an array holds numbers only
 
 
 def make_dataset(X: Rows, y: Any) -> Dataset:
@@ -22,8 +22,9 @@ def make_dataset(X: Rows, y: Any) -> Dataset:
     if _all_numbers(X):
         schema = Schema(names, (None,) * len(names), classes)
         return Dataset(schema, encode(schema, X), codes)
-    values, categories = np.empty(X.shape, order="F"), []
-    for j, (name, column) in enumerate(X.items()):  # type: ignore[union-attr]
+    values = np.empty(X.shape, order="F")
+    categories: list[tuple[Any, ...] | None] = []
+    for j, (name, column) in enumerate(pd.DataFrame(X).items()):
         if _is_numeric(name, column):
             values[:, j] = _encode_column(name, None, column)
             categories.append(None)

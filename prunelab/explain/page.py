@@ -2,7 +2,6 @@
 
 import inspect
 import re
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from prunelab.explain.drawing import draw
 from prunelab.explain.fits import Fit
 from prunelab.explain.outline import Box, outline
 from prunelab.pruners.rule_post import Drops, RulePost
-from prunelab.reporting.page import _TEMPLATES
+from prunelab.reporting.page import render_page
 from prunelab.reporting.style import paper_style, render
 from prunelab.study.design import Study
 from prunelab.study.inputs import Input
@@ -77,8 +76,8 @@ def explain(study: Study, sets: list[Input]) -> dict[str, bytes]:
         sections.append(_pruning(fit, name, depth, out) | {"growth": growth})
 
     first = followed[0]
-    template = files(__package__).joinpath("explain.html.j2").read_text(encoding="utf-8")
-    page = _TEMPLATES.from_string(template).render(
+    page = render_page(
+        "explain.html.j2",
         title=f"One fit on {sets[0].name}, step by step",
         study=study,
         data=sets[0],
@@ -90,7 +89,7 @@ def explain(study: Study, sets: list[Input]) -> dict[str, bytes]:
         trees=list(trees.values()),
         sections=sections,
     )
-    return out.files | {"explain.html" if study.report.enabled else "report.html": page.encode()}
+    return out.files | {"explain.html" if study.report.enabled else "report.html": page}
 
 
 def _growth(fit: Fit, grown: Grown, number: int, depth: int, out: Attachments) -> Content:

@@ -159,16 +159,16 @@ def grow(
     lists, fractions = widened(root_lists, n_rows, n_rows), np.ones(n_rows)
     nodes, weights = np.zeros(256, NODE), np.zeros((256, n_classes))
     stack = np.zeros((256, 3), np.int64)  # node, start, end
-    logged, log, n_logged = np.zeros(0, np.int64), np.zeros(0, OFFER), 0
+    logged, log, n_logged = np.zeros(0, np.int64), np.zeros(0, OFFER), np.int64(0)
 
-    n_root_classes = 0
+    n_root_classes = np.int64(0)
     for entry in lists[0]:
         n_root_classes += weights[0, label(entry)] == 0
         weights[0, label(entry)] += 1.0
-    make_leaf(nodes[0], -1, 0, 1.0)
+    make_leaf(nodes[0], np.int64(-1), np.int64(0), 1.0)
     nodes[0].low, nodes[0].high, stack[0, 2] = -np.inf, np.inf, n_rows
     summarise(nodes[0], weights[0])
-    n_nodes, n_waiting = 1, 0 if _stays_leaf(nodes, s) else 1
+    n_nodes, n_waiting = np.int64(1), 0 if _stays_leaf(nodes, s) else 1
 
     while n_waiting:
         n_waiting -= 1

@@ -1,4 +1,8 @@
-"""How kernels are compiled: once, for the types in their annotations, into a cache."""
+"""How kernels are compiled: once, for the types in their annotations, into a cache.
+
+Numba compiles a helper again for each literal that it is called with, which is why kernels start
+some counters at `np.int64(0)`.
+"""
 
 import hashlib
 import sys
@@ -52,7 +56,7 @@ _SCALARS = {
 def _cache_folder() -> str:
     # Numba notices edits to a kernel's own file only, not to the files that it calls into.
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    base = numba.config.CACHE_DIR or user_cache_path("prunelab")  # type: ignore[attr-defined]
+    base = numba.config.CACHE_DIR or user_cache_path("prunelab")
     return str(Path(base) / f"kernels-{hashlib.sha256(sources).hexdigest()[:16]}")
 
 
@@ -69,7 +73,7 @@ class _Announcer(event.Listener):
         pass
 
 
-def kernel(function: F) -> F:
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that Python calls."""
     hints = [parameter.annotation for parameter in signature(function).parameters.values()]
     arguments = tuple(_SCALARS.get(hint) or hint.__metadata__[0] for hint in hints)
@@ -112,9 +116,11 @@ def allocating(function: F) -> F:
     return _callee(_nrt=True)(function)
 
 
-@intrinsic
-def popcount(_: Any, word: Any) -> Any:
+def _popcount(_: Any, word: Any) -> Any:
     return types.int64(types.uint64), lambda _c, builder, _s, args: builder.ctpop(args[0])
+
+
+popcount: Any = intrinsic(_popcount)
 
 
 @allocating

@@ -28,10 +28,10 @@ LINK = np.dtype([("child", "i8"), ("sibling", "i8"), ("estimate", "f8")])
 JOB = np.dtype([("action", "i8"), ("node", "i8"), ("start", "i8"), ("end", "i8"), ("top", "i8")])
 BRANCH = np.dtype([("weight", "f8"), ("size", "i8"), ("cursor", "i8"), ("node", "i8")])
 
-ENTER = 0  # take the rows in, and send them on to the children
-COMPARE = 1  # the children are pruned: try the rows on the heaviest
-TRY = 2  # as ENTER, but only add up the leaves' estimates
-DECIDE = 3
+ENTER = np.int64(0)  # take the rows in, and send them on to the children
+COMPARE = np.int64(1)  # the children are pruned: try the rows on the heaviest
+TRY = np.int64(2)  # as ENTER, but only add up the leaves' estimates
+DECIDE = np.int64(3)
 
 
 @outlined
@@ -139,7 +139,8 @@ def prune(
         pairs[row].row, pairs[row].weight = row, 1.0
     trial, trial_weights, threshold = np.empty(1, NODE), np.empty(n_classes), np.empty(1)
     as_branch = 0.0
-    n_jobs = _add_job(jobs, 0, ENTER, 0, 0, len(y), len(y))
+    zero = np.int64(0)
+    n_jobs = _add_job(jobs, zero, ENTER, zero, zero, len(y), len(y))
 
     while n_jobs:
         n_jobs -= 1

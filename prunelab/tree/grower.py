@@ -162,7 +162,7 @@ class Grower:
         # The kernel is compiled for exactly the types of the defaults.
         return Settings(**{k: type(Settings._field_defaults[k])(v) for k, v in given.items()})
 
-    def _grow(self, rows: Dataset, stop: Stop, log_depth: int = 0) -> tuple[np.ndarray, ...]:
+    def _grow(self, rows: Dataset, stop: Stop, log_depth: int = 0) -> Any:
         (cuts, layout), settings = self._layout(rows), self._settings(stop, len(rows))
         terms = impurity_terms(len(rows), settings.gini)
         return kernels.growth.grow(*layout, *cuts, rows.n_classes, terms, settings, log_depth)
