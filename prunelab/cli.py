@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import signal
 import sys
 from difflib import get_close_matches
@@ -82,6 +83,10 @@ def main(argv: list[str] | None = None) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         _run(argv)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as after `| head`; Python would fail again when it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     except PrunelabError as error:
         print(f"Error: {error}", file=sys.stderr)
         return 1

@@ -31,6 +31,11 @@ def run_on_cluster(
         raise PrunelabError(
             'cluster= needs Dask. In the prunelab folder, run: pip install ".[cluster]"'
         ) from None
+    try:  # a client with a malformed address hangs as it closes
+        if not address.startswith("inproc://"):
+            distributed.comm.get_address_host_port(address)
+    except ValueError as error:
+        raise PrunelabError(f"cluster must be tcp://HOST:PORT, not '{address}': {error}.") from None
     # Dask would log tracebacks for the faults that are reported here.
     with distributed.utils.silence_logging_cmgr(logging.CRITICAL), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")

@@ -6,7 +6,9 @@ import threading
 import time
 import warnings
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from multiprocessing import resource_tracker
 
 from joblib import Parallel, delayed, effective_n_jobs
 from joblib.externals.loky import BrokenProcessPool, get_reusable_executor
@@ -20,7 +22,7 @@ from prunelab.study.sending import evaluate_sent, pack
 
 # Workers take longer to start than a job of this much work takes. Work is only a guess, so a job
 # that is still going after the seconds gets its workers after all.
-_SMALL_WORK, _SMALL_SECONDS = 60_000_000, 2.0
+_SMALL_WORK, _SMALL_SECONDS = 30_000_000, 2.0
 
 
 def run_locally(tasks: list[Task], data: list[Dataset], n_jobs: int) -> Generator[Outcome]:
@@ -42,7 +44,6 @@ def _in_workers(tasks: deque[Task], data: list[Dataset], workers: int) -> Genera
         return_as="generator_unordered",
         batch_size=1,
         max_nbytes=None,  # shared memory would outlive a killed run
-        pre_dispatch="4*n_jobs",
         initializer=_follow_parent,
         initargs=(os.getpid(),),
     )
@@ -50,7 +51,9 @@ def _in_workers(tasks: deque[Task], data: list[Dataset], workers: int) -> Genera
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*tasks .*(cancelled|executed but not used)")
-            yield from parallel(calls)
+            with _ctrl_c_held():
+                outcomes = parallel(calls)
+            yield from outcomes
     except BrokenProcessPool:
         raise PrunelabError(
             "A worker died, perhaps for lack of memory. The finished work is kept: run the same "
@@ -59,6 +62,20 @@ def _in_workers(tasks: deque[Task], data: list[Dataset], workers: int) -> Genera
     finally:
         # Idle workers would hold their memory, and the user's code as it was.
         get_reusable_executor(reuse=True).shutdown(kill_workers=True)
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Workers inherit this, and so print no tracebacks at a Ctrl-C while they start."""
+    if os.name != "posix":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it later would lift the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _follow_parent(parent: int) -> None:

@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -35,6 +36,15 @@ def test_help_and_config_errors_load_no_heavy_library(arguments, code, words, tm
     assert done.returncode == code
     assert words in done.stdout + done.stderr and "Traceback" not in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_closed_pipe_prints_no_traceback():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "prunelab", "--help"]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (1, b"")
 
 
 def test_the_command_line_and_python_give_the_same_scores(tmp_path):

@@ -85,6 +85,12 @@ def test_an_unreachable_scheduler_is_an_error(tmp_path):
             study(tmp_path, f"cluster={address}", "cluster_wait=0.5")
 
 
+@pytest.mark.parametrize("address", ["127.0.0.1", "127.0.0.1:port", "http://127.0.0.1:1"])
+def test_a_malformed_address_is_an_error(address, tmp_path):
+    with pytest.raises(PrunelabError, match="must be tcp://HOST:PORT"):
+        study(tmp_path, f"cluster={address}")
+
+
 @pytest.mark.parametrize("fault", ["cannot load prunelab", "has a different prunelab"])
 def test_a_worker_without_this_prunelab_is_an_error(fault, cluster, tmp_path):
     other = tmp_path / "other/prunelab"

@@ -1,6 +1,7 @@
 import os
 import signal
 import sqlite3
+import time
 from contextlib import closing, suppress
 
 import pandas as pd
@@ -61,6 +62,21 @@ def test_a_stopped_run_leaves_no_workers_and_goes_on(end, command, tmp_path, cal
     wait_until(lambda: not any(map(alive, children)), 10)
     assert not (tmp_path / "out/manifest.json").exists()
     resume(tmp_path, calm)
+
+
+def test_ctrl_c_while_workers_start_prints_no_traceback(command):
+    process = command("n_jobs=2")
+
+    def starting():
+        with suppress(psutil.NoSuchProcess):
+            children = psutil.Process(process.pid).children()
+            return any("LokyProcess" in " ".join(child.cmdline()) for child in children)
+
+    wait_until(starting)
+    time.sleep(0.1)  # far enough for Python to have its own handler
+    os.killpg(process.pid, signal.SIGINT)
+    assert "Traceback" not in process.communicate(timeout=60)[1]
+    assert process.returncode == 130
 
 
 def test_a_full_disk_is_a_plain_error_and_the_run_goes_on(command, tmp_path, calm):
