@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from prunelab.kernels.coverage import ONE, drop, every_row, load_rule, lowest_row, near_misses
+from prunelab.kernels.bits import ONE, every_row, lowest_bit, popcount
+from prunelab.kernels.coverage import drop, load_rule, near_misses
 from prunelab.kernels.jit import (
     Array,
     Bits,
@@ -12,10 +13,10 @@ from prunelab.kernels.jit import (
     Floats,
     Ints,
     IntTable,
+    RowNumbers,
     inner,
     kernel,
     outlined,
-    popcount,
 )
 from prunelab.kernels.raising import pessimistic_errors
 from prunelab.kernels.records import TIE
@@ -28,7 +29,7 @@ def generalise(
     labels: Ints,
     class_bits: BitTable,
     n_rows: int,
-    order: Ints,
+    order: RowNumbers,
     spans: IntTable,
     prefixes: BitTable,
     confidence: float,
@@ -178,7 +179,7 @@ def useful_rules(covers: BitTable, labels: Ints, y: Ints) -> Array:
                 twice[at] |= once[at] & word
                 once[at] |= word
                 while word:
-                    row, word = lowest_row(at, word), word & (word - ONE)
+                    row, word = lowest_bit(at, word), word & (word - ONE)
                     (first if first[row] < 0 else second)[row] = rule
         for row in range(len(y)):
             harm[first[row]] += np.int64(labels[second[row]] == y[row])

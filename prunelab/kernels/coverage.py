@@ -9,41 +9,23 @@ bound are then a kept prefix plus a short stretch of `order`. A condition's `spa
 
 import numpy as np
 
+from prunelab.kernels.bits import ALL, ONE, bit, every_row, lowest_bit, popcount
 from prunelab.kernels.jit import (
     Array,
     BitTable,
     Floats,
     Ints,
     IntTable,
+    RowNumbers,
     Values,
     count_below,
     inner,
     kernel,
     outlined,
-    popcount,
-    trailing_zeros,
 )
 
-ONE, ALL = np.uint64(1), ~np.uint64(0)
 _PREFIXES = 256  # per column, at most
 _BLOCK = 64  # words matched at a time, so that the prefixes in use stay in the cache
-
-
-@inner
-def bit(row: int) -> np.uint64:
-    return ONE << np.uint64(row & 63)
-
-
-@inner
-def lowest_row(at: int, word: np.uint64) -> int:
-    return 64 * at + np.int64(trailing_zeros(word))
-
-
-@inner
-def every_row(bits: Array, n_rows: int) -> None:
-    bits[:] = ALL
-    if n_rows & 63:
-        bits[-1] = bit(n_rows) - ONE
 
 
 @outlined
@@ -68,7 +50,7 @@ def index(X: Values, bounds: Floats, starts: Ints) -> tuple[Array, Array, Array]
     for j in range(len(starts) - 1):
         n_columns += starts[j + 1] > starts[j]
         room += min(2 * (starts[j + 1] - starts[j]), _PREFIXES + 2)
-    order, spans = np.empty(n_columns * n_rows, np.int64), np.empty((len(bounds), 3), np.int64)
+    order, spans = np.empty(n_columns * n_rows, np.uint32), np.empty((len(bounds), 3), np.int64)
     prefixes = np.empty((room, n_words), np.uint64)
     bins, base, count = np.empty(n_rows, np.uint32), 0, 0
     for j in range(len(starts) - 1):
@@ -178,7 +160,7 @@ def drop(kept: Array, i: int) -> int:
 
 @kernel
 def covers(
-    conditions: Ints, starts: Ints, order: Ints, spans: IntTable, prefixes: BitTable
+    conditions: Ints, starts: Ints, order: RowNumbers, spans: IntTable, prefixes: BitTable
 ) -> Array:
     """Each rule's bitset."""
     bits = np.empty((len(starts) - 1, prefixes.shape[1]), np.uint64)
@@ -213,7 +195,7 @@ def _match(
             for at in range(len(block) if some else 0):
                 word = maybe[at]
                 while word:
-                    row, word = lowest_row(first + at, word), word & (word - ONE)
+                    row, word = lowest_bit(first + at, word), word & (word - ONE)
                     passes = True
                     for k in own[: 0 if exact else len(own)]:
                         passes &= lows[k] < X[row, columns[k]] <= highs[k]

@@ -16,8 +16,7 @@ import numba
 import numpy as np
 from numba import types
 from numba.core import event
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros  # noqa: F401
-from numba.extending import intrinsic
+from numba.cpython.unsafe.numbers import leading_zeros
 from platformdirs import user_cache_path
 
 from prunelab.kernels.records import NODE, Settings
@@ -37,6 +36,7 @@ Floats = Annotated[Array, _reads(types.float64)]
 FloatTable = Annotated[Array, _reads(types.float64, 2)]
 Values = Annotated[Array, _reads(types.float64, 2, "A")]  # the user's memory order, uncopied
 Column = Annotated[Array, _reads(types.float64, 1, "A")]
+RowNumbers = Annotated[Array, _reads(types.uint32)]
 RankTable = Annotated[Array, _reads(types.uint32, 2)]
 SlotTable = Annotated[Array, _reads(types.uint16, 2)]
 Bits = Annotated[Array, _reads(types.uint64)]
@@ -114,13 +114,6 @@ def view(function: F) -> F:
 def allocating(function: F) -> F:
     """For code that only kernels call, and that makes arrays."""
     return _callee(_nrt=True)(function)
-
-
-def _popcount(_: Any, word: Any) -> Any:
-    return types.int64(types.uint64), lambda _c, builder, _s, args: builder.ctpop(args[0])
-
-
-popcount: Any = intrinsic(_popcount)
 
 
 @allocating

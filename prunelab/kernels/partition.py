@@ -17,9 +17,7 @@ from prunelab.kernels.workspace import MISSING, Columns, Scratch, Span
 @outlined
 def assign_branches(j: int, span: Span, count: int, columns: Columns, w: Scratch) -> None:
     w.sizes[: count + 1] = 0
-    place, counted = columns.places[j], 0
-    for other in columns.places[:j]:
-        counted += other >= 0
+    place, counted = columns.places[j], w.counted[j]
     for entry in span.lists[max(-place, 0)][span.start : span.end]:
         value = code(entry) if place < 0 else columns.slots[row(entry), counted] - place
         branch = w.branch_of_code[value]

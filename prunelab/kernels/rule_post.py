@@ -7,13 +7,15 @@ What the list predicts for a row, with or without the rule in hand, follows from
 
 import numpy as np
 
-from prunelab.kernels.coverage import ONE, cover, drop, load_rule, lowest_row, near_misses
+from prunelab.kernels.bits import ONE, lowest_bit
+from prunelab.kernels.coverage import cover, drop, load_rule, near_misses
 from prunelab.kernels.jit import (
     Array,
     BitTable,
     FloatTable,
     Ints,
     IntTable,
+    RowNumbers,
     inner,
     kernel,
     outlined,
@@ -45,7 +47,7 @@ def _settle(
     for at in range(len(bits)):
         word = bits[at]
         while word:
-            row, word = lowest_row(at, word), word & (word - ONE)
+            row, word = lowest_bit(at, word), word & (word - ONE)
             other = settled[row]
             if not _precedes(merit, rule, merit, other):
                 continue
@@ -64,7 +66,7 @@ def _leave_home(rule: int, bits: Array, home: Array) -> None:
     for at in range(len(bits)):
         word = bits[at]
         while word:
-            row, word = lowest_row(at, word), word & (word - ONE)
+            row, word = lowest_bit(at, word), word & (word - ONE)
             if home[row] == rule:
                 home[row] = -1
 
@@ -79,7 +81,7 @@ def simplify(
     first_home: Ints,
     y: Ints,
     class_bits: BitTable,
-    order: Ints,
+    order: RowNumbers,
     spans: IntTable,
     prefixes: BitTable,
     prior: float,
@@ -150,7 +152,7 @@ def replay(
     merit: FloatTable,
     first_home: Ints,
     y: Ints,
-    order: Ints,
+    order: RowNumbers,
     spans: IntTable,
     prefixes: BitTable,
 ) -> Array:
@@ -163,7 +165,7 @@ def replay(
         for at in range(len(bits)):
             word = bits[at]
             while word:
-                row, word = lowest_row(at, word), word & (word - ONE)
+                row, word = lowest_bit(at, word), word & (word - ONE)
                 if home[row] == rule and _precedes(first_merit, rule, merit, settled[row]):
                     change[step] += np.int64(y[row] == labels[settled[row]])
                     change[step] -= np.int64(y[row] == labels[rule])

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from prunelab.kernels.bits import ONE, bit, lowest_bit
 from prunelab.kernels.jit import (
     Array,
     count_below,
@@ -48,31 +49,42 @@ def _count(rows: Array, weight: Array, slots: Array, histogram: Array) -> None:
             counts[own[j]] += amount
 
 
-@outlined
-def _collect_cells(classes: Array, columns: Columns, w: Scratch) -> None:
-    """Empty the histogram into streams, so that one scorer serves both kinds of column."""
-    histogram, totals, live, filled = w.histogram, w.slot_totals, w.live, 0
+@inner
+def _mark_live_slots(rows: Array, classes: Array, slots: Array, w: Scratch) -> None:
+    """Set the bit of each slot that holds weight. For a few rows, going through them is quicker."""
+    live, totals = w.live, w.slot_totals
+    if 3 * len(rows) * slots.shape[1] < len(totals):
+        for entry in rows:
+            for slot in slots[row(entry)]:
+                live[slot >> 6] |= bit(slot)
+        return
     totals[:] = 0.0
     for c in classes:
-        counts = histogram[c]
-        for slot in range(len(totals)):
+        counts = w.histogram[c]
+        for slot in range(len(counts)):
             totals[slot] += counts[slot]
-    for j in range(len(columns.places)):
-        w.cell_starts[j], place, n_live = filled, columns.places[j], 0
-        if place < 0:
-            continue
-        own = totals[place : place + columns.n_codes[j] + 1]
-        for value in range(len(own)):
-            live[row(n_live)] = value
-            n_live += own[value] > 0
-        for value in live[:n_live]:
-            slot, coded = np.uint64(place + value), np.int64(value) << CODE_SHIFT
+    for at in range(len(live)):
+        word, own = np.uint64(0), totals[64 * at :]
+        for k in range(64):
+            word |= np.uint64(own[k] > 0) << np.uint64(k)
+        live[at] = word
+
+
+@outlined
+def _collect_cells(classes: Array, w: Scratch) -> None:
+    """Empty the histogram into streams, so that one scorer serves both kinds of column."""
+    histogram, cells, cell_weight, filled = w.histogram, w.cells, w.cell_weight, 0
+    for at in range(len(w.live)):
+        word, w.live[at] = w.live[at], 0
+        while word:
+            slot, word = np.uint64(lowest_bit(at, word)), word & (word - ONE)
+            coded = np.int64(w.slot_code[slot]) << CODE_SHIFT
             for c in classes:
                 amount, histogram[c, slot] = histogram[c, slot], 0.0
-                w.cells[row(filled)] = coded | np.int64(c) << CLASS_SHIFT | filled
-                w.cell_weight[row(filled)] = amount
+                cells[row(filled)] = coded | np.int64(c) << CLASS_SHIFT | filled
+                cell_weight[row(filled)] = amount
                 filled += amount > 0
-    w.cell_starts[len(columns.places)] = filled
+            w.cell_starts[1:][w.slot_column[slot]] = filled
 
 
 @outlined
@@ -99,7 +111,8 @@ def choose_test(
     n_present, whole = _take_rows(rows, fractions[span.start : span.end], w)
     classes = w.classes[:n_present]
     _count(rows, w.weight, columns.slots, w.histogram)
-    _collect_cells(classes, columns, w)
+    _mark_live_slots(rows, classes, columns.slots, w)
+    _collect_cells(classes, w)
     here = span, classes, class_weights, total, n_root_classes
     if whole:
         _make_offers(np.int64, w.whole_sides, *here, columns, w, terms, s)

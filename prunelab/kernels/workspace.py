@@ -59,8 +59,11 @@ class Scratch(NamedTuple):
     cell_weight: Array
     cell_starts: Array
     classes: Array  # those present
+    counted: Array  # by column: its place among those that the histogram counts
+    slot_column: Array  # by slot: its column's such place
+    slot_code: Array
     slot_totals: Array
-    live: Array
+    live: Array  # a bit for each slot that holds weight; all zero between nodes
     sides: Array
     whole_sides: Array
     offers: Array
@@ -77,7 +80,7 @@ class Scratch(NamedTuple):
 def stream_of(j: int, span: Span, columns: Columns, w: Scratch) -> tuple[Array, Array]:
     if columns.places[j] < 0:
         return span.lists[-columns.places[j]][span.start : span.end], w.weight
-    return w.cells[w.cell_starts[j] : w.cell_starts[j + 1]], w.cell_weight
+    return w.cells[w.cell_starts[w.counted[j]] : w.cell_starts[w.counted[j] + 1]], w.cell_weight
 
 
 @view
@@ -101,6 +104,13 @@ def make_scratch(n_rows: int, n_classes: int, columns: Columns, many_values: boo
         any_averaged |= offers[j].averaged
     for j in range(n_columns):
         offers[j].averaged |= not any_averaged
+    counted, n_counted, n_words = np.empty(n_columns, np.int64), 0, (n_slots + 63) >> 6
+    slot_column, slot_code = np.empty(n_slots, np.uint32), np.empty(n_slots, np.uint32)
+    for j in range(n_columns):
+        counted[j], place = n_counted, columns.places[j]
+        for value in range(columns.n_codes[j] + 1 if place >= 0 else 0):
+            slot_column[place + value], slot_code[place + value] = n_counted, value
+        n_counted += place >= 0
     n_cells, widest = n_classes * n_slots + 1, widest + 1
     return Scratch(
         weight=np.empty(n_rows),
@@ -108,10 +118,13 @@ def make_scratch(n_rows: int, n_classes: int, columns: Columns, many_values: boo
         histogram=np.zeros((n_classes, n_slots)),
         cells=np.empty(n_cells, np.int64),
         cell_weight=np.empty(n_cells),
-        cell_starts=np.empty(n_columns + 1, np.int64),
+        cell_starts=np.zeros(n_columns + 1, np.int64),
         classes=np.empty(n_classes, np.uint32),
-        slot_totals=np.empty(n_slots),
-        live=np.empty(n_slots + 1, np.uint32),
+        counted=counted,
+        slot_column=slot_column,
+        slot_code=slot_code,
+        slot_totals=np.empty(64 * n_words),
+        live=np.zeros(n_words, np.uint64),
         sides=np.empty(n_classes, SIDES),
         whole_sides=np.empty(n_classes, WHOLE_SIDES),
         offers=offers,

@@ -13,7 +13,7 @@ from prunelab.tree.grower import Grower
 from prunelab.tree.rules import RuleList, class_bits
 
 EXHAUSTIVE = 10  # rules of one class, at most
-STARTS = np.linspace(0, 1, 11)  # the shares of a class's rules from which hill climbing starts
+MANY = 500  # beyond this, hill climbing starts 3 times in place of 11
 
 
 @dataclass(frozen=True)
@@ -96,8 +96,9 @@ def _walks(n_rules: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarr
     if n_rules <= EXHAUSTIVE:
         steps = np.arange(1, 2**n_rules)  # a Gray code meets every subset, one switch apart
         return np.bitwise_count((steps & -steps) - 1).astype(np.int64)[None], steps[-1:]
-    flips = rng.permuted(np.tile(np.arange(n_rules), (len(STARTS), 1)), axis=1)
-    return flips, (STARTS * (n_rules - 1)).astype(np.int64)
+    shares = np.linspace(0, 1, 11 if n_rules <= MANY else 3)  # of the rules that a start takes
+    flips = rng.permuted(np.tile(np.arange(n_rules), (len(shares), 1)), axis=1)
+    return flips, (shares * (n_rules - 1)).astype(np.int64)
 
 
 def _class_order(

@@ -23,7 +23,7 @@ class RulePost(HoldoutPruner):
 
     def fit(self, grower: Grower) -> RuleList:
         tree, (growing, validation) = grower.grow(self.holdout), grower.split(self.holdout)
-        training = growing.join(validation)
+        training = grower.rows if growing is not grower.rows else growing.join(validation)
         scored = validation if self.score_on == "validation" else training
         rules, home = RuleList.from_tree(tree), _home(tree, scored)
 
