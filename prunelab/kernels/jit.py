@@ -62,7 +62,8 @@ def _cache_folder() -> str:
 
 @cache
 def _announce() -> None:
-    print("Compiling the learner. This happens once and is then cached.", file=sys.stderr)
+    clear = "\r\x1b[K" if sys.stderr.isatty() else ""  # a progress bar may be on the line
+    print(f"{clear}Compiling the learner: up to half a minute, and only once.", file=sys.stderr)
 
 
 class _Announcer(event.Listener):

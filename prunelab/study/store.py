@@ -28,6 +28,7 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self._db = sqlite3.connect(path)
+        self._db.execute("PRAGMA journal_mode = PERSIST")  # spares a new file at each commit
         version = self._db.execute("PRAGMA user_version").fetchone()[0]
         if version == 0:
             self._db.executescript(_SCHEMA)
