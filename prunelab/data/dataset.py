@@ -32,9 +32,9 @@ class Ranking:
     It holds no labels, and growth uses only the ranks of the growing rows, so nothing leaks.
     """
 
-    def __init__(self, X: np.ndarray) -> None:
+    def __init__(self, X: np.ndarray, schema: Schema) -> None:
         self.ranks = np.empty(X.shape[::-1], np.uint32)
-        distinct = [_rank(column, ranks) for column, ranks in zip(X.T, self.ranks, strict=True)]
+        distinct = list(map(_rank, X.T, self.ranks, schema.categories))
         self.values = np.concatenate(distinct)
         self.starts = np.cumsum([0, *map(len, distinct)])
 
@@ -42,7 +42,9 @@ class Ranking:
         return self.values[self.starts[column] : self.starts[column + 1]]
 
 
-def _rank(column: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+def _rank(column: np.ndarray, ranks: np.ndarray, categories: tuple[Any, ...] | None) -> np.ndarray:
+    if categories is not None:
+        return kernels.ranking.rank_codes(column, len(categories), ranks)
     done, values = kernels.ranking.rank_few(column, ranks)
     if done:
         return values
@@ -74,7 +76,7 @@ class Dataset:
     @cached_property
     def ranked(self) -> tuple[Ranking, np.ndarray]:
         """A ranking, and where these rows stand in it."""
-        return Ranking(self.X), np.arange(len(self))
+        return Ranking(self.X, self.schema), np.arange(len(self))
 
     def take(self, rows: np.ndarray) -> Dataset:
         """The rows given by number or by mask."""

@@ -29,9 +29,9 @@ def make_dataset(X: Rows, y: Any) -> Dataset:
             values[:, j] = _encode_column(name, None, column)
             categories.append(None)
         else:
-            own, found = _factorize(column)
-            values[:, j] = np.append(np.arange(len(found)), np.nan).take(own)
-            categories.append(tuple(found.tolist()))
+            own, found = _nominal_codes(column)
+            values[:, j] = own if own.min() >= 0 else np.where(own < 0, np.nan, own)
+            categories.append(tuple(found))
     schema = Schema(names, tuple(categories), classes)
     return Dataset(schema, _finite(schema, values), codes)
 
@@ -83,12 +83,15 @@ def _holds_numbers(dtype: Any) -> bool:
 
 
 def _is_numeric(name: object, column: pd.Series) -> bool:
-    if column.dtype.kind == "c":
+    dtype = column.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        return False
+    if dtype.kind == "c":
         raise PrunelabError(f"Complex data not supported, as in column '{name}'.")
-    if column.dtype == object:
+    if dtype.kind == "O" and isinstance(dtype, np.dtype):
         kind = pd.api.types.infer_dtype(column)
         return kind in ("integer", "floating", "mixed-integer-float", "decimal")
-    return _holds_numbers(column.dtype)
+    return _holds_numbers(dtype)
 
 
 def _occurring(column: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -115,6 +118,15 @@ def _factorize(column: Any) -> tuple[np.ndarray, np.ndarray]:
     return place.take(codes), found[order]
 
 
+def _nominal_codes(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
+    """As `_factorize`, but a categorical column in sorted order is used as it is."""
+    array = column.array
+    if isinstance(array, pd.Categorical) and array.categories.is_monotonic_increasing:
+        return array.codes, array.categories.tolist()
+    codes, found = _factorize(column)
+    return codes, found.tolist()
+
+
 def _codes_of(values: Iterable[Any], categories: Iterable[Any]) -> np.ndarray:
     code = {value: k for k, value in enumerate(categories)}
     return np.array([code.get(value, UNSEEN) for value in values], dtype=np.int64)
@@ -123,8 +135,7 @@ def _codes_of(values: Iterable[Any], categories: Iterable[Any]) -> np.ndarray:
 def _encode_column(name: str, categories: tuple[Any, ...] | None, column: pd.Series) -> np.ndarray:
     if categories is None and _holds_numbers(column.dtype):
         return column.to_numpy(np.float64, na_value=np.nan)
-    codes, found = _factorize(column)
-    values = found.tolist()
+    codes, values = _nominal_codes(column)
     if categories is None:
         if words := [value for value in values if isinstance(value, str | bool)]:
             raise PrunelabError(f"Column '{name}' held numbers in fit, but holds {words[0]!r}.")

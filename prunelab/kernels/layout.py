@@ -6,7 +6,7 @@ Any other column is a list of entries in sorted order, which growth partitions.
 
 import numpy as np
 
-from prunelab.kernels.jit import Array, Floats, Ints, RankTable, inner, kernel
+from prunelab.kernels.jit import Array, Floats, Ints, RankTable, inner, kernel, outlined
 from prunelab.kernels.records import CLASS_SHIFT, CODE_SHIFT, GIVEN_CUTS, INTERVALS, MAX_ROWS
 
 # Past these, emptying the histogram at every node costs more than partitioning a list.
@@ -23,6 +23,15 @@ def _sort_by_count(counts: Array) -> None:
     start = 0
     for i in range(len(counts)):
         start, counts[i] = start + counts[i], start
+
+
+@outlined
+def _code_rows(
+    ranks: Array, rows: Array, code_of: Array, seen: Array, first: int, out: Array
+) -> None:
+    for row in range(len(rows)):
+        code = code_of[ranks[np.uint64(rows[row])]]
+        out[row], seen[code] = first + code, True
 
 
 @kernel
@@ -87,15 +96,11 @@ def lay_out(
         code_of[len(distinct)] = n_codes[j]
 
         column, seen = ranks[j], present[point_starts[j] + 2 * j :]
-        for row in range(n_rows):
-            codes[row] = code_of[column[np.uint64(rows[row])]]
-            seen[codes[row]] = True
         if places[j] >= 0:
-            into, place = slots[:, n_counted], places[j]
-            for row in range(n_rows):
-                into[row] = place + codes[row]
+            _code_rows(column, rows, code_of, seen, places[j], slots[:, n_counted])
             n_counted += 1
             continue
+        _code_rows(column, rows, code_of, seen, np.int64(0), codes)
         cursor[: n_codes[j] + 1] = 0
         for row in range(n_rows):
             cursor[codes[row]] += 1

@@ -40,5 +40,5 @@ def summarise(node: Any, weights: Array) -> None:
 def bounds(kind: int, points: Array, code: int) -> tuple[float, float]:
     """The interval that leads to one branch of a multiway test."""
     if kind == NOMINAL:
-        return points[code] - 1, points[code]
+        return code - 1.0, code + 0.0
     return points[code - 1] if code else -np.inf, points[code] if code < len(points) else np.inf

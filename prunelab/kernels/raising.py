@@ -21,7 +21,7 @@ from prunelab.kernels.jit import (
     outlined,
 )
 from prunelab.kernels.nodes import bounds, make_leaf, summarise
-from prunelab.kernels.records import C45_TIE, INTERVALS, NODE
+from prunelab.kernels.records import C45_TIE, INTERVALS, NODE, NOMINAL
 
 PAIR = np.dtype([("row", "u4"), ("branch", "i4"), ("weight", "f8")])
 LINK = np.dtype([("child", "i8"), ("sibling", "i8"), ("estimate", "f8")])
@@ -54,7 +54,7 @@ def pessimistic_errors(n: float, errors: float, confidence: float, z: float) -> 
 
 @outlined
 def _sort_out(
-    pairs: Array, column: Array, points: Array, branches: Array, used: Array
+    pairs: Array, column: Array, kind: int, points: Array, branches: Array, used: Array
 ) -> tuple[int, int, float]:
     """Note each row's branch. Returns the branches used, the missing rows and the known weight."""
     n_used, n_missing, known = 0, 0, 0.0
@@ -64,8 +64,11 @@ def _sort_out(
             pair.branch = -1
             n_missing += 1
             continue
-        pair.branch = count_below(points, value)
-        branch = branches[pair.branch]
+        if kind == INTERVALS:
+            pair.branch = count_below(points, value)
+        else:
+            pair.branch = np.int32(value) if kind == NOMINAL else value > points[0]
+        branch = branches[np.uint32(pair.branch)]
         if branch.size == 0:
             used[n_used] = pair.branch
             n_used += 1
@@ -79,8 +82,8 @@ def _sort_out(
 def _deal(pairs: Array, into: Array, branches: Array, used: Array, known: float) -> None:
     for pair in pairs:
         if pair.branch >= 0:
-            branch = branches[pair.branch]
-            into[branch.cursor] = pair
+            branch = branches[np.uint32(pair.branch)]
+            into[np.uint64(branch.cursor)] = pair
             branch.cursor += 1
             continue
         for k in used:
@@ -189,7 +192,9 @@ def prune(
         own_points = points[point_starts[j] : point_starts[j + 1]]
         if kinds[j] > INTERVALS:
             own_points = threshold
-        n_used, n_missing, known = _sort_out(pairs[start:end], X[:, j], own_points, branches, used)
+        n_used, n_missing, known = _sort_out(
+            pairs[start:end], X[:, j], kinds[j], own_points, branches, used
+        )
         for k in used[:n_used]:
             branches[k].node = -1
         while child >= 0:

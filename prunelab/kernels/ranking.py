@@ -10,6 +10,14 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 @kernel
+def rank_codes(column: Column, n_codes: int, ranks: RanksOut) -> Array:
+    """A nominal column's codes are its ranks."""
+    for row in range(len(column)):
+        ranks[row] = np.int32(column[row] if 0 <= column[row] < n_codes else n_codes)
+    return np.arange(n_codes) * 1.0
+
+
+@kernel
 def rank_few(column: Column, ranks: RanksOut) -> tuple[bool, Array]:
     """Rank by hashing, which needs no sort. Gives up beyond `FEW` distinct values."""
     table = np.zeros(1 << _TABLE_BITS, np.uint16)  # 1 + the value's place in `found`
