@@ -10,9 +10,9 @@ from prunelab.kernels.jit import Array, Floats, Ints, RankTable, inner, kernel, 
 from prunelab.kernels.records import CLASS_SHIFT, CODE_SHIFT, GIVEN_CUTS, INTERVALS, MAX_ROWS
 
 # Past these, emptying the histogram at every node costs more than partitioning a list.
-_MAX_CODES = 320
-_ROWS_PER_CODE = 12
-_MAX_COLUMN_CELLS = 4096
+_MAX_CODES = 700
+_ROWS_PER_CODE = 6
+_MAX_COLUMN_CELLS = 8192
 _MAX_CELLS = 1 << 22
 _MAX_SLOTS = 1 << 16
 

@@ -80,10 +80,15 @@ def fold_rows(
     Of the data set only its length enters the seed, so a renamed file or a dropped column keeps
     its folds.
     """
-    rng = np.random.default_rng(derive_seed(seed, len(data), repeat))
-    tests, data = assign_folds(data.y, n_folds, rng) == fold, _prepared(data, perturb.identifier)
+    tests, data = _fold_of(data, seed, n_folds, repeat) == fold, _prepared(data, perturb.identifier)
     fold_seed = derive_seed(seed, len(data), repeat, fold)
     return perturb.training_rows(data.take(~tests), fold_seed), data.take(tests), fold_seed
+
+
+@lru_cache(maxsize=1)
+def _fold_of(data: Dataset, seed: int, n_folds: int, repeat: int) -> np.ndarray:
+    rng = np.random.default_rng(derive_seed(seed, len(data), repeat))
+    return assign_folds(data.y, n_folds, rng)
 
 
 @lru_cache(maxsize=2)
