@@ -267,7 +267,7 @@ def rule_post(root, scored, training, accept, laplace):
     def drop_one(r):
         old, old_merit, before = rules[r], merits[r], list_correct()
         shorter = [(old[0][:i] + old[0][i + 1 :], old[1]) for i in range(len(old[0]))]
-        for rule in sorted(shorter[::-1], key=lambda rule: -merit(*rule)[0]):
+        for rule in sorted(shorter, key=lambda rule: merit(*rule)[0])[::-1]:
             rules[r], merits[r] = rule, merit(*rule)
             by_rule = accept == "list" or merits[r][0] >= old_merit[0]
             if by_rule and (accept == "rule" or list_correct() >= before):

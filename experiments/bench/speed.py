@@ -8,6 +8,8 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from io import StringIO
+from pathlib import Path
 from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 
@@ -16,7 +18,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from experiments.bench import peers
 from experiments.bench.workloads import Timing, Workload, least_seconds, noisy, workload
-from prunelab import TreeClassifier, load_results
+from prunelab import TreeClassifier
 from prunelab.components import built_in
 
 NUMERIC = ["optdigits", "satellite", "letter", "shuttle", "waveform-20000", "noisy-100000"]
@@ -51,6 +53,7 @@ def cell(timing: Timing | None) -> str:
 
 
 def ours(data: Workload, *parts: str) -> Timing:
+    # The first fit loads the kernels.
     model = TreeClassifier(*parts).fit(data.X[:: len(data.X) // 300], data.y[:: len(data.X) // 300])
     seconds, _ = least_seconds(lambda: model.fit(data.X, data.y))
     return Timing(seconds, model.n_leaves_, model.score(data.X_test, data.y_test))
@@ -112,19 +115,20 @@ def predict() -> None:
         row(name, f"{1000 * mine:.1f} ms", f"{1000 * theirs:.1f} ms", f"{theirs / mine:.1f}×")
 
 
-def command(arguments: str, **environment: str) -> tuple[float, pd.DataFrame]:
-    """The wall time of a whole process that starts with an empty store, and its scores."""
+def command(arguments: str, **environment: str) -> tuple[float, str]:
+    """The wall time of a whole process, and its scores.csv. Without `out` it starts afresh."""
     with TemporaryDirectory() as out:
-        words = [sys.executable, "-m", "prunelab", *arguments.split(), f"out={out}"]
+        words = [sys.executable, "-m", "prunelab", f"out={out}", *arguments.split()]
         start = time.perf_counter()
         subprocess.run(words, check=True, capture_output=True, env=os.environ | environment)
-        seconds = time.perf_counter() - start
-        return seconds, pd.DataFrame() if "--help" in words else load_results(out).scores
+        seconds, scores = time.perf_counter() - start, Path(out, "scores.csv")
+        return seconds, scores.read_text() if scores.exists() else ""
 
 
 def study() -> None:
     command("dataset=iris report=false n_jobs=1")  # fills the kernel cache
-    seconds, scores = command(f"{STUDY} n_jobs=1 report=false")
+    seconds, text = command(f"{STUDY} n_jobs=1 report=false")
+    scores = pd.read_csv(StringIO(text))
     mine = Timing(seconds / len(scores), scores["leaves"].mean(), scores["accuracy"].mean())
     theirs = peers.weka_study(list(scores["dataset"].unique()), WEKA_LEARNERS, WEKA_REPEATS)
     heading("A study", "Models", "Whole process", "prunelab, a model", "Weka, a model", "Ratio")
@@ -161,6 +165,32 @@ def scale() -> None:
             )
 
 
+def components() -> None:
+    """Each discretizer and criterion in turn; `scale` has the pruners."""
+    names = "vehicle", "adult", "noisy-100000"
+    heading("Full trees by discretizer and criterion", "Discretizer", "Criterion", *names)
+    pairs = [(name, "gain") for name in built_in("discretizer")]
+    pairs += [("label_change", name) for name in built_in("criterion") if name != "gain"]
+    for pair in pairs:
+        row(*pair, *(cell(ours(workload(name), *pair, "none")) for name in names))
+
+
+def stages() -> None:
+    """One command after another into the same folder, so that each adds one stage."""
+    heading("The stages of a run", "Data", "Fit", "Resume", "Resume and report", "Fit with curves")
+    with TemporaryDirectory() as folder:
+        X, y = noisy(200_000)
+        X.assign(y=y).to_csv(f"{folder}/large.csv", index=False)
+        runs = {
+            "4 small sets, 10 × 10 folds": "dataset=[iris,vote,glass,cmc]",
+            "CSV of 200,000 × 20, 3 folds": f"data={folder}/large.csv cv.folds=3 cv.repeats=1",
+        }
+        for number, (name, data) in enumerate(runs.items()):
+            plain = f"{data} n_jobs=1 curves.repeats=0 out={folder}/{number}"
+            steps = "report=false", "report=false", "report=true", "report=false curves.repeats=10"
+            row(name, *(f"{command(f'{plain} {step}')[0]:.1f} s" for step in steps))
+
+
 def start() -> None:
     heading("Start-up", "Command", "Whole process")
     tiny = "dataset=iris cv.repeats=1 report=false n_jobs=1"
@@ -175,7 +205,8 @@ def start() -> None:
                 row(f"{what} on iris, {state}", f"{seconds:.1f} s")
 
 
-PARTS = {part.__name__: part for part in (tree, c45, rules, predict, study, workers, scale, start)}
+_ALL = tree, c45, rules, predict, study, workers, scale, components, stages, start
+PARTS = {part.__name__: part for part in _ALL}
 
 
 def main(names: list[str]) -> None:
