@@ -15,7 +15,7 @@ from experiments.bench.workloads import Timing, Workload, least_seconds
 from prunelab import load_dataset
 
 HERE = Path(__file__).parent
-WEKA_JAR = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
+WEKA_JAR = Path(os.environ.get("WEKA_JAR", ""))  # 3.8 or newer
 
 
 def scikit_learn(data: Workload) -> Timing:
