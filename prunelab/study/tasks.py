@@ -52,7 +52,7 @@ def pending(study: Study, inputs: list[Input], keys: list[list[str]], store: Sto
         ]
         fit_work = inputs[number].data.X.size + _FIT_WORK
         most = max((len(fold.methods) for fold in folds), default=1)
-        step = max(1, min(_TASK_WORK // (fit_work * most), 3 * cv.folds, len(folds) // 2))
+        step = max(1, min(_TASK_WORK // (fit_work * most), cv.folds, len(folds) // 2))
         for start in range(0, len(folds), step):
             own = folds[start : start + step]
             methods_used = {m: study.methods[m] for fold in own for m in fold.methods}
