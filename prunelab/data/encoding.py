@@ -15,9 +15,7 @@ Rows: TypeAlias = pd.DataFrame | np.ndarray  # an array holds numbers only
 
 def make_dataset(X: Rows, y: Any) -> Dataset:
     """Text, categorical and boolean columns are nominal; number columns are numeric."""
-    codes, classes = _factorize(y)
-    if (codes < 0).any():
-        raise PrunelabError(f"y has a missing label (NaN) in row {np.argmax(codes < 0)}.")
+    codes, classes = _label_codes("y", y)
     names = tuple(_names(X))
     if _all_numbers(X):
         schema = Schema(names, (None,) * len(names), classes)
@@ -69,13 +67,18 @@ def _finite(schema: Schema, values: np.ndarray) -> np.ndarray:
 
 
 def encode_labels(schema: Schema, y: Any) -> np.ndarray:
-    codes, labels = _factorize(y)
-    if (codes < 0).any():
-        raise PrunelabError(f"y_val has a missing label (NaN) in row {np.argmax(codes < 0)}.")
+    codes, labels = _label_codes("y_val", y)
     known = _codes_of(labels.tolist(), schema.classes.tolist())
     if (known == UNSEEN).all():
         raise PrunelabError("y_val holds none of the classes of y.")
     return known[codes]
+
+
+def _label_codes(name: str, y: Any) -> tuple[np.ndarray, np.ndarray]:
+    codes, labels = _factorize(y)
+    if (codes < 0).any():
+        raise PrunelabError(f"{name} has a missing label (NaN) in row {np.argmax(codes < 0)}.")
+    return codes, labels
 
 
 def _holds_numbers(dtype: Any) -> bool:
